@@ -1,0 +1,1 @@
+"""Learn a control policy on each device, and agree on its shared part with neighbours."""

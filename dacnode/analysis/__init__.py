@@ -1,0 +1,1 @@
+"""Exact values, the papers' theory, and reports. No node imports it."""

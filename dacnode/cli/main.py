@@ -1,0 +1,64 @@
+"""Finds the command, runs it, and turns its failure into a message and an exit status.
+
+A command is a module of this package with `add_arguments(parser)` and `run(arguments)`.
+"""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+
+from dacnode.errors import InputError, RunError
+from dacnode.version import VERSION
+
+COMMANDS = {
+    "up": "run every node of a topology as a local process",
+    "simulate": "run the same nodes in one process, on a virtual clock",
+    "check": "make every check that a run would, and start nothing",
+    "examples": "write the example topologies to a folder",
+    "sweep": "simulate many seeds and settings, and compare them",
+    "analyze": "print what theory predicts for a topology",
+    "report": "write a run's report as one HTML page",
+    "status": "show a running fleet",
+    "keygen": "make the keys of a fleet",
+    "compose": "write a Docker Compose testbed",
+    "kubernetes": "write Kubernetes manifests",
+    "serve": "serve a topology's tasks as plants over MQTT",
+    "check-plant": "tell what a plant gets wrong about the MQTT protocol",
+    "sumo": "train a node per traffic signal in SUMO, and compare with baselines",
+}
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    if words and words[0] in COMMANDS:
+        name, *words = words
+        parser = argparse.ArgumentParser(f"dacnode {name}", description=COMMANDS[name])
+    else:
+        name = "node"
+        parser = argparse.ArgumentParser(
+            "dacnode",
+            usage="dacnode --id ID --config FILE [options]\n       dacnode COMMAND [options]",
+            description="Run one node of a topology, or a command.",
+            epilog="commands:\n" + "\n".join(f"  {k:<13}{v}" for k, v in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"dacnode {VERSION}")
+        if words and not words[0].startswith("-"):
+            parser.error(f"unknown command {words[0]!r}; choose from {', '.join(COMMANDS)}")
+    command = import_module(f"dacnode.cli.{name.replace('-', '_')}")
+    command.add_arguments(parser)
+    parser.set_defaults(run=command.run)
+    return parser.parse_args(words if words or name != "node" else ["--help"])
+
+
+def main(words: list[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: saves a thread a core
+    try:
+        arguments = _parse(sys.argv[1:] if words is None else words)
+        arguments.run(arguments)
+    except (InputError, RunError, OSError) as error:
+        print(f"dacnode: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""Graphs, mixing weights, liveness and the wire format."""

@@ -1,0 +1,1 @@
+"""Runs one node under asyncio: sockets, signals and files."""

@@ -1,0 +1,1 @@
+"""Features, the policy and the update rule. Knows nothing of tasks or networks."""

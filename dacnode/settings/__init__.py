@@ -1,0 +1,1 @@
+"""What a topology file may say. These types are the schema."""

@@ -1,0 +1,32 @@
+"""The base class and the value types that all settings share."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MAX_NODES = 10_000
+MAX_STATES = 1_000_000
+MAX_ACTIONS = 1_000
+MAX_PARAMETERS = 5_000_000
+MAX_REWARD = 1e12
+
+Probability = Annotated[float, Meta(ge=0, le=1)]
+Positive = Annotated[float, Meta(gt=0, le=1e12)]
+NonNegative = Annotated[float, Meta(ge=0, le=1e12)]
+Reward = Annotated[float, Meta(ge=-MAX_REWARD, le=MAX_REWARD)]
+Count = Annotated[int, Meta(ge=1, le=2**53)]
+Index = Annotated[int, Meta(ge=0, le=2**53)]
+State = Annotated[int, Meta(ge=0, lt=MAX_STATES)]
+Action = Annotated[int, Meta(ge=0, lt=MAX_ACTIONS)]
+Name = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]{1,200}\Z", description="a name")]
+ImportPath = Annotated[str, Meta(pattern=r"^.+:[\w.]+\Z", description="module:name")]
+# The loader makes these absolute, starting from the topology file's folder.
+FilePath = Annotated[str, Meta(min_length=1, description="a path")]
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Kind(Settings, frozen=True, tag_field="kind"):
+    """One of several alternatives, chosen by its `kind` key."""

@@ -1,0 +1,136 @@
+"""The top level of a topology file, and one node's settings."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from dacnode.settings.base import (
+    MAX_NODES,
+    Count,
+    FilePath,
+    ImportPath,
+    Index,
+    Name,
+    NonNegative,
+    Positive,
+    Probability,
+    Settings,
+)
+from dacnode.settings.learning import Learning
+from dacnode.settings.plants import Broker, Mqtt, Python
+from dacnode.settings.tasks import Gymnasium, Highway, Log, Table
+
+Env = Highway | Table | Gymnasium | Log | Mqtt | Python
+Edge = tuple[Name, Name]
+Algorithm = Literal["stabilized", "paper", "emphatic"]
+Objective = Literal["behavior", "start"]
+Address = Annotated[
+    str, Meta(pattern=r"^tcp://(\[[\w:.%]+\]|[\w.*-]+):\d{1,5}\Z", description="tcp://host:port")
+]
+HostPort = Annotated[
+    str, Meta(pattern=r"^(\[[\w:.%]+\]|[\w.-]+):\d{1,5}\Z", description="host:port")
+]
+
+
+class NodeSettings(Learning, frozen=True, kw_only=True):
+    env: Env
+    rate: Positive | None = None
+    address: Address | None = None
+    bind: Address | None = None
+    metrics: HostPort | Literal["off"] | None = None
+    record: bool = False
+
+
+class GraphSettings(Settings, frozen=True):
+    kind: Literal["ring", "star", "grid", "complete", "random", "geometric", "none"] | None = None
+    edges: list[Edge] | None = None
+    schedule: list[list[Edge]] | None = None
+    directed: bool = False
+    degree: Annotated[int, Meta(ge=1, le=MAX_NODES)] = 3
+    radius: Positive | None = None
+    isolated: bool = False
+
+
+class Mixing(Settings, frozen=True):
+    influence: dict[Name, Positive] | None = None
+    matrix: list[list[Probability]] | None = None
+    gossip: bool = False
+
+
+class Network(Settings, frozen=True):
+    timeout: Annotated[float, Meta(ge=0.01, le=86_400)] = 5
+    start_timeout: NonNegative = 15
+    interval: Annotated[float, Meta(ge=0.001, le=3600)] = 0.05
+    idle_after: Positive = 10
+    round_steps: Count | None = None
+    wire: Literal["float64", "float32"] = "float64"
+
+
+class Fairness(Settings, frozen=True):
+    strength: Annotated[float, Meta(ge=0, le=50)] = 2
+    weighting: ImportPath | None = None
+
+
+class LinkFault(Settings, frozen=True, rename={"sender": "from", "receiver": "to"}):
+    """Overrides the fleet's faults on the links that match. An absent end matches every node."""
+
+    sender: Name | None = None
+    receiver: Name | None = None
+    loss: Probability | None = None
+    burst: Annotated[float, Meta(ge=1, le=1e9)] | None = None
+    delay: NonNegative | None = None
+    jitter: NonNegative | None = None
+    duplicate: Probability | None = None
+    reorder: Probability | None = None
+
+
+class Partition(Settings, frozen=True, kw_only=True):
+    """From `at` until `until`, no message passes between `nodes` and the rest."""
+
+    nodes: list[Name]
+    at: NonNegative = 0
+    until: NonNegative | None = None
+
+
+class Crash(Settings, frozen=True):
+    node: Name
+    at: NonNegative
+    restart: NonNegative | None = None
+    wipe: bool = False
+
+
+class Faults(Settings, frozen=True):
+    loss: Probability = 0
+    burst: Annotated[float, Meta(ge=1, le=1e9)] = 1
+    delay: NonNegative = 0
+    jitter: NonNegative = 0
+    duplicate: Probability = 0
+    reorder: Probability = 0
+    links: list[LinkFault] = []
+    partitions: list[Partition] = []
+    crashes: list[Crash] = []
+
+
+class Security(Settings, frozen=True):
+    keys: FilePath | None = None
+    insecure: bool = False
+
+
+class FleetSettings(Settings, frozen=True):
+    """Every top-level key but `defaults`, `nodes` and `count`."""
+
+    version: Literal[1] = 1
+    fleet: Name | None = None
+    seed: Index = 0
+    steps: Count | None = None
+    seconds: Positive | None = None
+    algorithm: Algorithm = "stabilized"
+    objective: Objective = "behavior"
+    fairness: Fairness | None = None
+    checkpoint_every: Positive = 10
+    graph: GraphSettings = GraphSettings()
+    mixing: Mixing = Mixing()
+    network: Network = Network()
+    faults: Faults = Faults()
+    security: Security = Security()
+    mqtt: Broker = Broker()

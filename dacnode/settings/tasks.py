@@ -1,0 +1,70 @@
+"""The tasks that a node steps by itself."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from dacnode.settings.base import (
+    MAX_ACTIONS,
+    MAX_STATES,
+    Action,
+    Count,
+    FilePath,
+    Kind,
+    Name,
+    Probability,
+    Reward,
+    State,
+)
+
+HighwayState = Annotated[int, Meta(ge=1, le=15)]
+
+
+class Highway(Kind, frozen=True, tag="highway"):
+    exit_stuck: Probability = 0.2
+    exit_reward: Reward = -2.5
+    exit_jump: Annotated[int, Meta(ge=1, le=14)] = 1
+    start: HighwayState = 1
+    stop: HighwayState = 15
+
+
+class Table(Kind, frozen=True, tag="table"):
+    """Rows of state, action, next state, probability and reward: inline, or in `file`."""
+
+    transitions: list[tuple[State, Action, State, Probability, Reward]] | None = None
+    file: FilePath | None = None
+    start: dict[State, Probability] | State | None = None
+    terminal: list[State] | None = None
+    time_limit: Count | None = None
+
+
+class Gymnasium(Kind, frozen=True, tag="gymnasium"):
+    """`id` is a registered name, `module:Name-v0`, or the `module:Class` of an environment."""
+
+    id: Name
+    options: dict[str, Any] = {}
+    masks: bool = True
+    low: list[float] | None = None
+    high: list[float] | None = None
+
+
+class Observed(Kind, frozen=True, kw_only=True):
+    """A task outside dacnode, which declares what its observations look like.
+
+    Exactly one of: `states` (a state number), `size` or `low` and `high` (a vector),
+    `features` (a row of these named numbers per action).
+    """
+
+    actions: Annotated[int, Meta(ge=1, le=MAX_ACTIONS)] | None = None
+    states: Annotated[int, Meta(ge=1, le=MAX_STATES)] | None = None
+    size: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    low: list[float] | None = None
+    high: list[float] | None = None
+    features: list[Name] | None = None
+
+
+class Log(Observed, frozen=True, kw_only=True, tag="log"):
+    """Recorded transitions. What is not declared is read from the file."""
+
+    file: FilePath
+    passes: Count | None = None

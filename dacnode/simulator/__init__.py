@@ -1,0 +1,1 @@
+"""Runs a whole fleet in one process, on a virtual clock."""

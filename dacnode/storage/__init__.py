@@ -1,0 +1,1 @@
+"""A run's folder: checkpoints, histories, logs and results."""

@@ -1,0 +1,1 @@
+"""Where steps come from: tables, the highway, Gymnasium and logs."""

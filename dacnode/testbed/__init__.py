@@ -1,0 +1,1 @@
+"""Runs a fleet as local processes, containers or pods."""

@@ -1,0 +1,1 @@
+"""Reads a topology file and makes every check that a run would."""

@@ -1,0 +1,26 @@
+"""Compiles each module that has a .pxd file beside it. Without a C compiler they run interpreted."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import setup
+
+extensions = cythonize(
+    [str(path.with_suffix(".py")) for path in sorted(Path("dacnode").rglob("*.pxd"))],
+    build_dir="build",
+    compiler_directives={
+        "language_level": 3,
+        "annotation_typing": False,  # the annotations are for mypy; C types are in the .pxd
+        "infer_types": True,
+        "boundscheck": False,
+        "wraparound": False,
+        "initializedcheck": False,
+        "cdivision": True,
+    },
+)
+for extension in extensions:
+    extension.optional = True  # cythonize() drops this when it is set beforehand
+    # No fused multiply-adds: compiled and interpreted runs give the same bits.
+    extension.extra_compile_args = ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
+
+setup(ext_modules=extensions)
