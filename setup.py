@@ -1,9 +1,11 @@
 """Compiles each module that has a .pxd file beside it. Without a C compiler they run interpreted."""
 
+import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import setup
+from setuptools.command.build_py import build_py
 
 extensions = cythonize(
     [str(path.with_suffix(".py")) for path in sorted(Path("dacnode").rglob("*.pxd"))],
@@ -21,6 +23,24 @@ extensions = cythonize(
 for extension in extensions:
     extension.optional = True  # cythonize() drops this when it is set beforehand
     # No fused multiply-adds: compiled and interpreted runs give the same bits.
-    extension.extra_compile_args = ["-O3", "-g0", "-fno-math-errno", "-ffp-contract=off"]
+    extension.extra_compile_args = [
+        "-O3",
+        "-g0",
+        "-fno-math-errno",
+        "-fno-trapping-math",
+        "-ffp-contract=off",
+    ]
 
-setup(ext_modules=extensions)
+
+class WithExamples(build_py):
+    """Copies topologies/ into the wheel, for `dacnode examples`."""
+
+    def run(self):
+        super().run()
+        target = Path(self.build_lib, "dacnode", "examples")
+        shutil.copytree(
+            "topologies", target, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
+        )
+
+
+setup(ext_modules=extensions, cmdclass={"build_py": WithExamples})

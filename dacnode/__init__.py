@@ -1,1 +1,45 @@
 """Learn a control policy on each device, and agree on its shared part with neighbours."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dacnode.errors import InputError, RunError
+from dacnode.version import VERSION
+
+if TYPE_CHECKING:
+    from dacnode.api.embed import EmbeddedNode, embed
+    from dacnode.api.simulate import Result, simulate
+    from dacnode.api.sweep import Sweep, sweep
+    from dacnode.learning.policy import Policy
+    from dacnode.topology.topology import Topology, load
+
+__all__ = [
+    "EmbeddedNode",
+    "InputError",
+    "Policy",
+    "Result",
+    "RunError",
+    "Sweep",
+    "Topology",
+    "embed",
+    "load",
+    "simulate",
+    "sweep",
+]
+__version__ = VERSION
+
+# Loaded on first use, so that a node imports only what it runs.
+_HOMES = {
+    "api.embed": ("EmbeddedNode", "embed"),
+    "api.simulate": ("Result", "simulate"),
+    "api.sweep": ("Sweep", "sweep"),
+    "learning.policy": ("Policy",),
+    "topology.topology": ("Topology", "load"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"dacnode.{module}"), name)
+    raise AttributeError(f"module 'dacnode' has no attribute {name!r}")

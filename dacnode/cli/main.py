@@ -5,6 +5,7 @@ A command is a module of this package with `add_arguments(parser)` and `run(argu
 
 import argparse
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -53,6 +54,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def main(words: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: saves a thread a core
+    if words is None:  # until a command has state to save, SIGTERM is a clean stop
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         arguments.run(arguments)

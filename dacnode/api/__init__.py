@@ -1,0 +1,1 @@
+"""The Python interface, for notebooks and for nodes inside other programs."""

@@ -1,0 +1,30 @@
+"""`dacnode check`: every check that a run would make."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from dacnode.cli.options import add_topology, read_topology
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_topology(parser)
+    parser.add_argument(
+        "--id", help="check as this node's own device would: only its task and secret"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    topology = read_topology(arguments)
+    if arguments.id is None:
+        warnings = topology.check()
+    else:
+        warnings, _ = list(topology.plan(arguments.id).task.warnings), topology.weighting
+    for name in topology.nodes if arguments.id is None else [arguments.id]:
+        topology.keys(name)
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    layout = topology.plan(arguments.id or topology.graph.names[0]).layout
+    print(
+        f"{topology.source} is valid: {len(topology.nodes)} nodes, {len(topology.graph.edges)} links, "
+        f"{layout.shared_actor.size + layout.shared_critic.size} shared parameters"
+    )

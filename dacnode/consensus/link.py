@@ -1,0 +1,80 @@
+"""One in-neighbour: what was last heard from it, and whether to believe the next message."""
+
+from collections import Counter
+
+from dacnode.consensus.wire import Message, Refused
+from dacnode.learning.trace import Floats
+
+UNHEARD = -(2**60)
+QUARANTINE_SECONDS = 60.0
+OFFENCES_ALLOWED = 10  # within that time
+_REMEMBERED_BOOTS = 16
+_HANDOVER_SECONDS = 1.0
+
+
+class Link:
+    def __init__(self, name: str, silent_at: float) -> None:
+        self.name = name
+        self.alive = True
+        self.silent_at = silent_at
+        self.heard_at: float | None = None
+        self.weight = 0.0
+        self.turn = UNHEARD
+        self.level = 0
+        self.clock = 0
+        self.values: Floats | None = None
+        self.queue: dict[int, tuple[Message, Floats]] = {}  # lock-step only, by turn
+        self.reports = b""
+        self.boot: int | None = None
+        self.sequence = -1
+        self.received = 0
+        self.missed = 0
+        self.drops: Counter[str] = Counter()
+        self.quarantined_until = float("-inf")
+        self._offences: list[float] = []
+        self._earlier_boots: dict[int, int] = {}
+
+    def check_order(self, message: Message, now: float) -> None:
+        if message.boot == self.boot:
+            replayed = message.sequence <= self.sequence
+        elif message.boot in self._earlier_boots:
+            # Two boots can arrive in the wrong order. The real one outlasts the other.
+            talking = self.heard_at is not None and now - self.heard_at < _HANDOVER_SECONDS
+            replayed = talking or message.sequence <= self._earlier_boots[message.boot]
+        else:
+            replayed = False
+        if replayed:
+            raise Refused("replay", "it repeats or comes before a message already taken")
+
+    def take(self, message: Message, now: float) -> bool:
+        """Returns whether the neighbour has restarted."""
+        restarted = False
+        if message.boot == self.boot:
+            self.missed += message.sequence - self.sequence - 1
+        else:
+            if self.boot is not None:
+                restarted = True
+                self._earlier_boots[self.boot] = self.sequence
+                if len(self._earlier_boots) > _REMEMBERED_BOOTS:
+                    del self._earlier_boots[next(iter(self._earlier_boots))]
+            self.boot = message.boot
+            self.forget()
+        self.sequence = message.sequence
+        self.turn = message.turn
+        self.heard_at = now
+        self.received += 1
+        return restarted
+
+    def forget(self) -> None:
+        self.values = None
+        self.level = 0
+        self.queue.clear()
+
+    def offend(self, now: float) -> bool:
+        """Returns whether this offence starts a quarantine."""
+        self._offences = [*self._offences[1 - OFFENCES_ALLOWED :], now]
+        if len(self._offences) < OFFENCES_ALLOWED or now - self._offences[0] > QUARANTINE_SECONDS:
+            return False
+        self._offences = []
+        self.quarantined_until = now + QUARANTINE_SECONDS
+        return True

@@ -1,0 +1,192 @@
+"""A node's in-neighbours, and its view of which links in the whole fleet are up.
+
+No one hears an out-neighbour die. So each node reports which of its own in-neighbours are silent,
+every message carries the newest report of every node that ever made one, and each node balances
+the part of the graph that those reports leave it in. A healthy fleet has no reports.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from dacnode.consensus import wire
+from dacnode.consensus.graph import listed
+from dacnode.consensus.link import QUARANTINE_SECONDS, Link
+from dacnode.consensus.mixing import Mixer
+from dacnode.consensus.wire import Message, Refused
+from dacnode.learning.trace import Floats
+from dacnode.settings.fleet import Network
+
+_HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, reorder and fail
+_SAY_WAITING_AFTER = 2.0
+
+
+class Log(Protocol):
+    def __call__(self, level: str, event: str, message: str, **fields: object) -> None: ...
+
+
+class Neighbours:
+    def __init__(
+        self,
+        name: str,
+        identity: tuple[int, int],
+        floats: int,
+        admits: Callable[[Floats], bool],
+        log: Log,
+    ) -> None:
+        """`identity` is the fleet's and the layout's. Call `arrange` before anything else."""
+        self.name = name
+        self.fleet, self.layout = identity
+        self.links: dict[str, Link] = {}
+        self.mixed: list[Link] = []
+        """The live links within this node's part of the graph."""
+        self.packed_reports = b""
+        self.check_at = 0.0
+        self._floats, self._admits, self._log = floats, admits, log
+        self._reports: wire.Reports = {}
+        self._members: list[str] | None = None
+
+    def arrange(self, mixer: Mixer, network: Network, now: float) -> None:
+        """Takes up a graph, at the start or after a reload."""
+        self.mixer, self._network = mixer, network
+        graph = mixer.graph
+        patience = max(network.start_timeout, network.timeout)
+        self.links = {
+            sender: self.links.get(sender) or Link(sender, now + patience)
+            for sender in graph.senders[self.name]
+        }
+        for link in self.links.values():
+            link.reports = b""  # its reports may name nodes that this one has only now learnt of
+        self._reports = {k: report for k, report in self._reports.items() if k in graph.index}
+        self._announce_at = now + _SAY_WAITING_AFTER
+        self._checked_at = self.check_at = now
+        self._members = None
+        self._rebalance()
+
+    def screen(
+        self, link: Link, data: bytes | memoryview, now: float
+    ) -> tuple[Message, Floats | None] | None:
+        """Returns a message that passes every check, with its values. Counts one that does not."""
+        try:
+            if now < link.quarantined_until:
+                raise Refused("quarantine", "it is in quarantine")
+            message = wire.decode(data)
+            if message.fleet != self.fleet:
+                raise Refused(
+                    "fleet", "it is of another fleet (compare `fleet`, `seed` and `defaults`)"
+                )
+            if message.sender != link.name:
+                raise Refused("sender", f"it says that it is from {message.sender!r:.40}")
+            if message.layout != self.layout:
+                raise Refused("layout", "its shared parameters have another feature layout")
+            link.check_order(message, now)
+            values = None
+            if message.values or not self._floats:
+                values = wire.decode_values(message.values, self._floats)
+                if not self._admits(values):
+                    raise Refused(
+                        "range", "it has a value that is not finite or is outside the box"
+                    )
+            news = None if message.reports == link.reports else wire.decode_reports(message.reports)
+        except Refused as refusal:
+            self.drop(link, refusal, now)
+            return None
+        if link.take(message, now):
+            self._log("info", "restarted", f"node {link.name} has restarted", neighbour=link.name)
+        link.silent_at = now + self._network.timeout
+        if news is not None:
+            link.reports = message.reports
+            self._merge(news)
+        if not link.alive and message.phase == wire.RUNNING:
+            link.alive = True
+            self._log("info", "alive", f"node {link.name} is heard again", neighbour=link.name)
+            self._rebalance()
+        return message, values
+
+    def drop(self, link: Link, refusal: Refused, now: float) -> None:
+        reason, name = refusal.reason, link.name
+        link.drops[reason] += 1
+        if link.drops[reason] == 1 and reason != "quarantine":
+            text = f"dropped a message from node {name}: {refusal}. Others like it are only counted"
+            level = "info" if reason == "replay" else "warning"
+            self._log(level, "dropped", text, neighbour=name, reason=reason)
+        if reason not in _HARMLESS and link.offend(now):
+            if not link.drops["quarantine"]:
+                text = f"node {name} keeps sending bad messages: in quarantine for {QUARANTINE_SECONDS:g} s"
+                self._log("warning", "quarantined", text, neighbour=name)
+            self.lose(link)
+
+    def check(self, now: float) -> None:
+        """Finds the neighbours that have been silent too long."""
+        timeout = self._network.timeout
+        paused = now - self._checked_at > timeout / 2  # then the silence may be this node's own
+        self._checked_at, self.check_at = now, now + timeout / 10
+        for link in self.links.values():
+            if paused:
+                link.silent_at = max(link.silent_at, now + timeout / 2)
+            if link.alive and now >= link.silent_at:
+                how = (
+                    "was never heard"
+                    if link.heard_at is None
+                    else f"has been silent for {now - link.heard_at:.1f} s"
+                )
+                self._log(
+                    "warning",
+                    "silent",
+                    f"node {link.name} {how}; going on without it",
+                    neighbour=link.name,
+                )
+                self.lose(link)
+        if now >= self._announce_at:
+            self._announce_at = float("inf")
+            if unheard := [
+                k for k, link in self.links.items() if link.alive and link.heard_at is None
+            ]:
+                self._log(
+                    "info",
+                    "waiting",
+                    f"node {listed(unheard)} is silent so far",
+                    neighbours=unheard,
+                )
+
+    def lose(self, link: Link) -> None:
+        if link.alive:
+            link.alive = False
+            link.forget()
+            self._rebalance()
+
+    def _merge(self, news: wire.Reports) -> None:
+        senders = self.mixer.graph.senders
+        changed = False
+        for reporter, (version, silent) in news.items():
+            if reporter in senders:
+                report = version, sorted(set(silent).intersection(senders[reporter]))
+                if report > self._reports.get(reporter, (0, [])):
+                    self._reports[reporter], changed = report, True
+        if changed:
+            self._rebalance()
+
+    def _rebalance(self) -> None:
+        silent = sorted(name for name, link in self.links.items() if not link.alive)
+        version, reported = self._reports.get(self.name, (0, []))
+        if reported != silent:  # this also outbids a report from before a restart
+            self._reports[self.name] = min(version + 1, 2**53), silent
+        self.packed_reports = wire.encode_reports(self._reports)
+        down = frozenset((s, r) for r, (_, names) in self._reports.items() for s in names)
+        self.part = self.mixer.part(self.name, down)
+        weights = self.part.weights[self.name]
+        for name, link in self.links.items():
+            link.weight = weights.get(name, 0.0)
+        self.mixed = [link for link in self.links.values() if link.name in weights]
+        before, self._members = self._members, self.part.members
+        if before is not self._members and (before or down) and before != self._members:
+            self._report_members()
+
+    def _report_members(self) -> None:
+        members, everyone = set(self.part.members), self.mixer.part(self.name).members
+        if lost := [name for name in everyone if name not in members]:
+            text = f"the graph is split: agreeing with {len(members)} of {len(everyone)} nodes, cut off from {listed(lost)}"
+            self._log("warning", "split", text, members=len(members))
+        else:
+            self._log(
+                "info", "whole", f"the graph is whole: {len(members)} nodes", members=len(members)
+            )

@@ -1,0 +1,261 @@
+"""Drives one node with real sockets, a real clock and a folder."""
+
+import asyncio
+import contextlib
+import math
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine
+from pathlib import Path
+from typing import Any
+
+from dacnode.consensus.faults import FaultyLink
+from dacnode.consensus.wire import Refused
+from dacnode.daemon.keeper import Keeper
+from dacnode.daemon.transport import Transport
+from dacnode.errors import InputError, RunError
+from dacnode.node.journal import Journal, Record
+from dacnode.node.node import Node
+from dacnode.node.snapshot import describe_run
+from dacnode.storage.files import locked
+from dacnode.storage.folder import NodeFolder
+from dacnode.topology.topology import Topology
+
+_SLICE_SECONDS = 0.01  # of stepping, before the sockets get their turn
+_MOST_STEPS = 20_000
+_MOST_DELAYED_BYTES = 64_000_000
+_TICK_SECONDS = 0.5
+_RELOADABLE = "address", "bind", "metrics"
+
+
+class Daemon:
+    """Use as `async with daemon.opened(): await daemon.run()`.
+
+    Whatever steps `node.agent` from outside does so on this loop, and then calls `wake`.
+    """
+
+    def __init__(
+        self,
+        topology: Topology,
+        name: str,
+        out: Path,
+        show: Callable[[Record], None] | None = None,
+        embedded: bool = False,
+    ) -> None:
+        """`show` gets each log event as it happens."""
+        self.topology, self.name = topology, name
+        self.plan = topology.plan(name)
+        self.journal = Journal(name, time.time)
+        self.folder = NodeFolder(out, name)
+        self.on_tick: Callable[[], None] | None = None
+        self._show, self._embedded = show, embedded
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_at = math.inf
+        self._most_steps = 1 if self.plan.task.model is None else _MOST_STEPS
+        self._delayed_bytes = 0
+
+    def log(self, level: str, event: str, message: str, **fields: object) -> None:
+        self.journal.log(level, event, message, **fields)
+        if self._show is not None:
+            self._show(self.journal.events[-1])
+
+    @contextlib.asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        """Takes the folder and the port. Every refusal comes here, before anything is written."""
+        self.loop = asyncio.get_running_loop()
+        self._ended: asyncio.Future[None] = self.loop.create_future()
+        _ = self.topology.weighting, self.topology.keys(self.name)
+        with locked(self.folder.path):
+            self._snapshot = self.folder.resume(describe_run(self.topology, self.name), self.log)
+            with contextlib.closing(
+                Transport(self.topology, self.name, self.log)
+            ) as self._transport:
+                yield
+
+    async def run(self, start: asyncio.Future[float] | None = None) -> None:
+        """Until the node is done or stopped. It waits for `start`, the time that faults go by."""
+        if start is not None:
+            await asyncio.wait([start, self._ended], return_when=asyncio.FIRST_COMPLETED)
+        if self._ended.done():
+            return
+        self._start(None if start is None else start.result())
+        keeper = Keeper(self.node, self.folder, self.journal, self.log)
+        keeper.open("daemon")
+        services = [self._supervise(service) for service in self._services(keeper)]
+        try:
+            self.wake()
+            await self._ended
+        except RunError as error:
+            self.log("error", "failed", str(error))
+            raise
+        finally:
+            failed = self._ended.done() and not self._ended.cancelled() and self._ended.exception()
+            self.stop()
+            if farewell := self.node.leave():
+                self._transport.publish(farewell)
+            for task in services:
+                task.cancel()
+            await asyncio.gather(*services, self._transport.disconnect(), return_exceptions=True)
+            await keeper.close(self.loop.time(), bool(failed))
+
+    def stop(self, error: BaseException | None = None) -> None:
+        if not self._ended.done():
+            if error is None:
+                self._ended.set_result(None)
+            else:
+                self._ended.set_exception(error)
+
+    def wake(self) -> None:
+        """Lets the node do what is due."""
+        if self._ended.done():
+            return
+        node, clock = self.node, time.monotonic
+        now = began = clock()
+        try:
+            while True:
+                message = node.advance(now, self._most_steps)
+                if message is not None:
+                    self._transport.publish(message)
+                self.journal.follow(node, now)
+                if node.deadline > now or node.done:
+                    break
+                before, now = now, clock()
+                if node.pacing.slow:
+                    self._fit_slice(now - before)
+                if now - began > _SLICE_SECONDS:
+                    break
+        except Exception as error:
+            self.stop(error)
+        if node.done:
+            self.stop()
+        elif node.deadline < self._timer_at:  # an earlier timer is left to fire: it is cheaper
+            if self._timer is not None:
+                self._timer.cancel()
+            self._timer_at = node.deadline
+            self._timer = self.loop.call_at(node.deadline, self._on_timer)
+
+    def reload(self, read: Callable[[], Topology]) -> None:
+        """Takes up a changed graph, addresses, keys, faults and limits. A bad file changes nothing."""
+        if self._ended.done() or not hasattr(self, "node"):
+            return
+        try:
+            topology = read()
+            if self.name not in topology.nodes:
+                self.log("info", "removed", "this node is no longer in the topology, so it leaves")
+                self.stop()
+                return
+            _check_reloadable(self.topology, topology, self.name)
+            self._transport.connect(topology)
+        except InputError as error:
+            self.log("error", "reload_refused", f"keeping the old topology: {error}")
+            return
+        self.topology = topology
+        self.node.reload(topology, self.loop.time())
+        self._arm_faults()
+        self.log("info", "reloaded", f"reloaded: the fleet has {len(topology.nodes)} nodes")
+        self.wake()
+
+    def _start(self, elapsed: float | None) -> None:
+        now, plan, snapshot = self.loop.time(), self.plan, self._snapshot
+        record = self.journal.transitions.append if plan.settings.record else None
+        boot = int.from_bytes(os.urandom(8)) >> 1
+        self.node = Node(
+            self.topology, self.name, boot, now, self.log, snapshot, record, embedded=self._embedded
+        )
+        self._faults_began = now - (
+            self.node.pacing.earlier_seconds if elapsed is None else elapsed
+        )
+        self._arm_faults()
+        self._transport.listen(self._receive, self.wake, self._refuse)
+        self._transport.connect(self.topology)
+        address = self.topology.endpoints[self.name].address
+        self.node.announce(f", publishing on tcp://{address}", pid=os.getpid())
+
+    def _services(self, keeper: Keeper) -> list[Coroutine[Any, Any, None]]:
+        services = [self._tick(keeper)]
+        if self.topology.endpoints[self.name].metrics is not None:
+            from dacnode.daemon.metrics import serve_metrics
+
+            services.append(serve_metrics(self))
+        if self.plan.task.source is None and not self._embedded:
+            from dacnode.daemon.plants import drive_plant
+
+            services.append(drive_plant(self))
+        return services
+
+    def _supervise(self, service: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """A service that raises ends the run with its error."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and task.exception() is not None:
+                self.stop(task.exception())
+
+        task = asyncio.create_task(service)
+        task.add_done_callback(ended)
+        return task
+
+    async def _tick(self, keeper: Keeper) -> None:
+        while True:
+            keeper.tend(self.loop.time())
+            if self.on_tick is not None:
+                self.on_tick()
+            await asyncio.sleep(min(_TICK_SECONDS, self.topology.fleet.checkpoint_every))
+
+    def _on_timer(self) -> None:
+        self._timer, self._timer_at = None, math.inf
+        self.wake()
+
+    def _fit_slice(self, took: float) -> None:
+        """A slow environment takes a few steps at a time, so that it never stops the exchange."""
+        if took < _SLICE_SECONDS / 2:
+            self._most_steps = min(2 * self._most_steps, _MOST_STEPS)
+        elif took > 2 * _SLICE_SECONDS:
+            self._most_steps = max(1, int(self._most_steps * _SLICE_SECONDS / took))
+
+    def _arm_faults(self) -> None:
+        fleet, senders = self.topology.fleet, self.topology.graph.senders[self.name]
+        links = {
+            sender: FaultyLink(fleet.faults, sender, self.name, fleet.seed) for sender in senders
+        }
+        self._faulty = {sender: link for sender, link in links.items() if not link.perfect}
+
+    def _receive(self, sender: str, data: bytes) -> None:
+        now = time.monotonic()
+        if sender not in self._faulty:
+            self.node.receive(sender, data, now)
+            return
+        for delay in self._faulty[sender].delays(now - self._faults_began):
+            if not delay:
+                self.node.receive(sender, data, now)
+            elif self._delayed_bytes < _MOST_DELAYED_BYTES:
+                self._delayed_bytes += len(data)
+                self.loop.call_later(delay, self._receive_late, sender, data)
+
+    def _receive_late(self, sender: str, data: bytes) -> None:
+        self._delayed_bytes -= len(data)
+        if not self._ended.done():
+            self.node.receive(sender, data, self.loop.time())
+            self.wake()
+
+    def _refuse(self, sender: str, refusal: Refused) -> None:
+        if link := self.node.neighbours.links.get(sender):
+            self.node.neighbours.drop(link, refusal, self.loop.time())
+
+
+def _check_reloadable(old: Topology, new: Topology, name: str) -> None:
+    fixed = {
+        "the fleet's identity": lambda t: t.identity,
+        "the task, seed or features": lambda t: describe_run(t, name),
+        "this node's own address": lambda t: t.endpoints[name][1:],
+        "this node's own key": lambda t: (keys := t.keys(name)) and keys.secret,
+        "mqtt, fairness or round_steps": lambda t: (
+            t.fleet.mqtt,
+            t.fleet.fairness,
+            t.fleet.network.round_steps,
+        ),
+    }
+    for key in set(old.nodes[name].__struct_fields__).difference(_RELOADABLE):
+        fixed[f"this node's `{key}`"] = lambda t, key=key: getattr(t.nodes[name], key)  # type: ignore[misc]
+    for what, read in fixed.items():
+        if read(old) != read(new):
+            raise InputError(f"a change to {what} needs a restart")

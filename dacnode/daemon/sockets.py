@@ -1,0 +1,48 @@
+"""Plain ZeroMQ sockets under asyncio, at about half the cost of `zmq.asyncio`."""
+
+import asyncio
+from collections.abc import Callable
+
+import zmq
+
+Socket = zmq.Socket[bytes]
+_BATCH = 256
+# The backend's own methods and plain ints: the wrappers' enums cost more than the calls.
+_EVENTS, _POLLIN, _NOBLOCK = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.NOBLOCK)
+_get, _send = zmq.backend.Socket.get, zmq.backend.Socket.send
+
+
+def send(socket: Socket, data: bytes) -> None:
+    _get(socket, _EVENTS)  # else it learns late that its queue has room, and drops messages
+    _send(socket, data, _NOBLOCK)
+
+
+class Reader:
+    """Calls `read` for each message, and `then` after a batch. It owns the socket."""
+
+    def __init__(
+        self, socket: Socket, read: Callable[[], None], then: Callable[[], None] | None = None
+    ) -> None:
+        self.socket, self._read, self._then = socket, read, then
+        self._loop = asyncio.get_running_loop()
+        self._descriptor = socket.fileno()
+        self._open = True
+        self._loop.add_reader(self._descriptor, self._drain)
+        self._loop.call_soon(self._drain)
+
+    def close(self) -> None:
+        self._open = False
+        self._loop.remove_reader(self._descriptor)
+        self.socket.close(linger=0)
+
+    def _drain(self) -> None:
+        """The descriptor is edge-triggered: whatever is left unread would wake no one."""
+        count = 0
+        while self._open and _get(self.socket, _EVENTS) & _POLLIN:  # type: ignore[operator]
+            if count == _BATCH:
+                self._loop.call_soon(self._drain)
+                break
+            self._read()
+            count += 1
+        if count and self._then is not None:
+            self._then()

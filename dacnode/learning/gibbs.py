@@ -1,0 +1,72 @@
+"""The Gibbs policy (eq. 44) and the linear critic, over rows of features.
+
+A row is one observation. It lists the active features of the critic, and of each action, as
+indices into one flat array of parameters. A finite task has a row per state; any other task
+writes each observation into a row as it arrives.
+"""
+
+import math
+
+import numpy as np
+
+from dacnode.learning.trace import Floats
+
+
+class Gibbs:
+    def __init__(
+        self,
+        parameters: Floats,
+        rows: int,
+        actions: int,
+        actor_width: int,
+        critic_width: int,
+        temperature: float,
+    ) -> None:
+        self.parameters = parameters
+        self.actions = actions
+        self.actor_width = actor_width
+        self.critic_width = critic_width
+        self.sharpness = 1 / temperature
+        self.actor_index = np.zeros((rows, actions, actor_width), np.int32)
+        self.actor_value = np.zeros((rows, actions, actor_width))
+        self.critic_index = np.zeros((rows, critic_width), np.int32)
+        self.critic_value = np.zeros((rows, critic_width))
+        self.forbidden = np.zeros((rows, actions), np.uint8)
+        self.chances = np.zeros(actions)
+
+    def value(self, row: int) -> float:
+        total = 0.0
+        for k in range(self.critic_width):
+            total += self.parameters[self.critic_index[row, k]] * self.critic_value[row, k]
+        return total
+
+    def evaluate(self, row: int) -> None:
+        """Leaves π(·|row) in `chances`."""
+        best = -1e300
+        for action in range(self.actions):
+            logit = 0.0
+            for k in range(self.actor_width):
+                weight = self.parameters[self.actor_index[row, action, k]]
+                logit += weight * self.actor_value[row, action, k]
+            self.chances[action] = logit
+            if logit > best and not self.forbidden[row, action]:
+                best = logit
+        total = 0.0
+        for action in range(self.actions):
+            if self.forbidden[row, action]:
+                self.chances[action] = 0.0
+            elif self.chances[action] == best:
+                self.chances[action] = 1.0
+            else:
+                self.chances[action] = math.exp((self.chances[action] - best) * self.sharpness)
+            total += self.chances[action]
+        total = 1.0 / total
+        for action in range(self.actions):
+            self.chances[action] *= total
+
+    def table(self, out: Floats) -> None:
+        """Writes the policy of the first `len(out)` rows."""
+        for row in range(out.shape[0]):
+            self.evaluate(row)
+            for action in range(self.actions):
+                out[row, action] = self.chances[action]

@@ -1,0 +1,200 @@
+"""One node's learning: its parameters, its steps, and the actor's move at the end of a round.
+
+Every factor in a shared step, other than the node's weight and mean gradient, is the same across
+the fleet: the RMS is averaged over the network, and the schedule follows the fleet's clock.
+Anything else would change the tasks' weights.
+"""
+
+import inspect
+import math
+
+import numpy as np
+
+from dacnode.errors import RunError
+from dacnode.learning import fairness
+from dacnode.learning.experience import Experience
+from dacnode.learning.layout import Layout, RowArrays
+from dacnode.learning.observations import MASKED
+from dacnode.learning.rule import UNBOUNDED, Rule, tapered
+from dacnode.learning.stream import Stream
+from dacnode.learning.trace import Floats
+from dacnode.learning.update import Update
+from dacnode.learning.vectors import MAX_SCALE, Vectors, within
+from dacnode.settings.learning import Learning
+
+COMPILED = not inspect.isfunction(Update.__init__)
+
+_SHORTEST_ROUND = 20
+_PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
+_ROUNDS_PER_DOUBLING = 250
+_LONGEST_ROUND = 1000
+_SCALE_MEMORY = 0.02
+_WARM_UP_ROUNDS = 20
+_MEMORY_STEPS = 32_768
+_MEMORY_BYTES = 4_000_000
+_ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a bound outwards
+
+
+class Learner:
+    def __init__(
+        self,
+        settings: Learning,
+        layout: Layout,
+        rule: Rule,
+        seed: int,
+        round_steps: int | None = None,
+        weighting: fairness.Weighting | None = None,
+    ) -> None:
+        self.layout, self.rule = layout, rule
+        self.weight, self.weighting = settings.weight, weighting
+        space = layout.space
+        self.parameters = np.zeros(layout.size)
+        self.shared = self.parameters[: layout.shared_size]
+        capacity = _capacity(layout) if rule.replay else 4
+        self.gibbs = layout.gibbs(self.parameters, capacity, rule.temperature)
+        self.rows = RowArrays.of(self.gibbs)
+        self.update = Update(self.gibbs, rule, layout.shared_size)
+        self.experience = Experience(
+            self.update,
+            Stream(seed),
+            capacity,
+            rule.negligible,
+            np.array(settings.behavior or [], float).reshape(-1, space.actions),
+            0.0 if settings.actor.frozen else settings.exploration,
+            np.array(settings.discount, float).reshape(-1),
+        )
+        self.vectors = Vectors(self.parameters, self.update.gradient)
+        self._fixed_round = round_steps or (None if rule.batched else 1)
+        exchanged = layout.shared_actor.size or layout.private_actor.size
+        self._base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
+        self._blocks = [
+            (block.start, block.size, scales.start, block is layout.shared_actor)
+            for block, scales in (
+                (layout.shared_actor, layout.shared_scales),
+                (layout.private_actor, layout.private_scales),
+            )
+            if block.size
+        ]
+        self._limits = [
+            (start, end, low * _ROUNDING, high * _ROUNDING)
+            for start, end, low, high in (
+                (0, layout.shared_actor.end, -rule.bound, rule.bound),
+                (layout.shared_scales.start, layout.shared_scales.end, 0, MAX_SCALE),
+                (layout.shared_critic.start, layout.shared_size, -UNBOUNDED, UNBOUNDED),
+            )
+            if start < end
+        ]
+        self._last_gradient = np.zeros(0)
+        self._factor = 1.0
+        self._schedule(0)
+
+    def round_steps(self, clock: int) -> int:
+        """Rounds lengthen as the fleet gains experience: late gradients are small and noisy."""
+        grown = min(_LONGEST_ROUND, clock // _ROUNDS_PER_DOUBLING)
+        return self._fixed_round or max(self._base_round, grown)
+
+    @property
+    def value(self) -> float:
+        """The critic's estimate of the objective."""
+        experience = self.experience
+        return experience.start_value if self.rule.start_objective else experience.visited_value
+
+    @property
+    def finite(self) -> bool:
+        return within(self.parameters, 0, self.layout.size, -UNBOUNDED, UNBOUNDED)
+
+    def adapt(self, clock: int, pace: float, active: bool) -> None:
+        """Ends a round: turns w̄ into ŵ (eq. 20).
+
+        `clock` counts the fleet's steps, and `pace` is the share of a full round's worth that it
+        has lately been taking. An inactive node only relays.
+        """
+        rule = self.rule
+        if active:
+            if self.weighting is not None:
+                share = max(_SCALE_MEMORY * pace, 1 / (1 + clock / self._base_round))
+                averages = self.parameters[self.layout.averages.span]
+                self._factor = fairness.track(
+                    self.weighting, averages, self.value, self.weight, share
+                )
+            if rule.replay:
+                batch = self._base_round if rule.batched else 1
+                self.experience.replay(math.ceil(rule.replay * batch))
+            if rule.batched:
+                self._ascend(clock, pace)
+        if not rule.batched or rule.critic_taper is not None:
+            self._schedule(clock)
+        if not self.finite:
+            raise RunError(self._divergence())
+        self.project()
+
+    def project(self) -> None:
+        if self.rule.bound < UNBOUNDED:
+            for start, size, _, _ in self._blocks:
+                self.vectors.project(start, size, self.rule.bound)
+
+    def admits(self, values: Floats) -> bool:
+        """Whether a peer's shared vector lies in the projection box."""
+        for start, end, low, high in self._limits:  # noqa: SIM110 - a generator costs more
+            if not within(values, start, end, low, high):
+                return False
+        return True
+
+    def policy_table(self) -> Floats | None:
+        space = self.layout.space
+        if space.states is None:
+            return None
+        table = np.empty((space.states, space.actions))
+        hidden = self.rows.forbidden.copy()
+        self.rows.forbidden[:] &= MASKED
+        self.gibbs.table(table)
+        self.rows.forbidden[:] = hidden
+        return table
+
+    def _ascend(self, clock: int, pace: float) -> None:
+        rule, update = self.rule, self.update
+        gradient = np.asarray(update.gradient) if not rule.replay else None
+        if gradient is not None:  # with nothing to replay, a round with no step reuses the last
+            if update.samples:
+                self._last_gradient = gradient / update.samples
+            elif len(self._last_gradient):
+                gradient[:] = self._last_gradient
+        gain = 1 / (update.samples or 1)
+        if rule.start_objective:  # the gradient is a sum over an episode
+            gain *= self.experience.mean_length
+        rounds = clock / self._base_round
+        warmth = min(1.0, rounds / _WARM_UP_ROUNDS) * math.sqrt(
+            -math.expm1(-_SCALE_MEMORY * rounds)
+        )
+        step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
+        for start, size, scales, shared in self._blocks:
+            say = self.weight * self._factor if shared else 1.0
+            self.vectors.ascend(start, size, scales, gain * say, step, _SCALE_MEMORY * pace)
+            self.vectors.clear_gradient(start, size)
+        update.samples = 0
+
+    def _schedule(self, clock: int) -> None:
+        rule, update = self.rule, self.update
+        update.critic_step = tapered(rule.critic_step, rule.critic_taper, self.experience.steps)
+        if not rule.batched:
+            update.private_gain = tapered(rule.actor_step, rule.actor_taper, clock)
+            update.shared_gain = update.private_gain * self.weight * self._factor
+
+    def _divergence(self) -> str:
+        layout = self.layout
+        critic = np.r_[
+            self.parameters[layout.shared_critic.span], self.parameters[layout.private_critic.span]
+        ]
+        part = "actor" if (np.abs(critic) < UNBOUNDED).all() else "critic"
+        remedy = "" if self.rule.batched else ", or drop `algorithm` for the stabilised default"
+        return (
+            f"the {part}'s parameters are no longer finite after {self.experience.steps} steps "
+            f"(follow-on trace {self.experience.live.follow_on:.3g}); lower {part}.step{remedy}"
+        )
+
+
+def _capacity(layout: Layout) -> int:
+    if layout.space.states:
+        return _MEMORY_STEPS
+    affordable = max(64, _MEMORY_BYTES // (12 * layout.row_entries))
+    return min(_MEMORY_STEPS, 1 << affordable.bit_length() - 1)

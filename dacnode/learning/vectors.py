@@ -1,0 +1,57 @@
+"""The passes over the parameters that a round makes, without numpy's cost per call."""
+
+import math
+
+from dacnode.learning.trace import Floats
+
+MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
+_FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow
+
+
+class Vectors:
+    def __init__(self, parameters: Floats, gradient: Floats) -> None:
+        self.parameters = parameters
+        self.gradient = gradient
+
+    def ascend(
+        self, start: int, count: int, scales: int, gain: float, step: float, memory: float
+    ) -> None:
+        """Steps along the gradient, divided by its running RMS. `scales` locates the squares."""
+        for k in range(count):
+            slope = self.gradient[start + k] * gain
+            scale = self.parameters[scales + k]
+            scale += memory * (min(slope * slope, _MAX_SCALE) - scale)
+            self.parameters[scales + k] = scale if scale > _FADED else 0.0
+            self.parameters[start + k] += step * slope / math.sqrt(scale + _FADED)
+
+    def project(self, start: int, count: int, bound: float) -> None:
+        """Remark 2. NaN stays NaN, for `within` to find."""
+        for k in range(start, start + count):
+            value = self.parameters[k]
+            self.parameters[k] = bound if value > bound else -bound if value < -bound else value
+
+    def clear_gradient(self, start: int, count: int) -> None:
+        for k in range(start, start + count):
+            self.gradient[k] = 0.0
+
+    def scale(self, count: int, factor: float) -> None:
+        for k in range(count):
+            self.parameters[k] *= factor
+
+    def add(self, values: Floats, factor: float) -> None:
+        for k in range(values.shape[0]):
+            self.parameters[k] += factor * values[k]
+
+    def distance(self, values: Floats, count: int) -> float:
+        largest = 0.0
+        for k in range(count):
+            largest = max(largest, abs(self.parameters[k] - values[k]))
+        return largest
+
+
+def within(values: Floats, start: int, end: int, low: float, high: float) -> bool:
+    """False for NaN too."""
+    inside = 0
+    for k in range(start, end):
+        inside += 1 if (values[k] >= low) & (values[k] <= high) else 0
+    return inside == end - start

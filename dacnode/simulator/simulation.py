@@ -1,0 +1,145 @@
+"""The fleet on a virtual clock. The same topology and seed give the same bytes."""
+
+import heapq
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+from dacnode.consensus.faults import FaultyLink
+from dacnode.errors import InputError, RunError
+from dacnode.learning.stream import digest
+from dacnode.node.journal import Journal
+from dacnode.node.node import Node
+from dacnode.node.snapshot import Snapshot
+from dacnode.settings.fleet import Crash
+from dacnode.topology.topology import Topology
+
+NOMINAL_RATE = 10_000.0  # steps a virtual second, for a node with no `rate`
+LATENCY = 0.0001
+
+
+def check_simulable(topology: Topology) -> None:
+    topology.check()
+    if topology.fleet.steps is None and topology.fleet.seconds is None:
+        raise InputError(f"{topology.source}: a simulation needs `steps` or `seconds`")
+    for name in topology.nodes:
+        if topology.plan(name).task.source is None:
+            cause = f"node {name}'s task runs outside dacnode, on a real clock; use `dacnode up`"
+            raise InputError(f"{topology.source}: {cause}")
+
+
+class Host:
+    """A node's place in the simulation, which outlives its crashes."""
+
+    def __init__(self, name: str, journal: Journal) -> None:
+        self.name, self.journal = name, journal
+        self.node: Node
+        self.up = False
+        self.boots = 0
+        self.saved: Snapshot | None = None
+        self.wake_at = float("inf")
+        self.stopped_at = 0.0
+        self.listeners: list[Host] = []
+        self.faulty: list[tuple[Host, FaultyLink]] = []
+
+
+class Simulation:
+    def __init__(self, topology: Topology, history: bool = True) -> None:
+        fleet = topology.fleet
+        check_simulable(topology)
+        self.topology, self._history = topology, history
+        self.now = 0.0
+        self._events: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
+        self._order = itertools.count()
+        self.hosts = {name: Host(name, Journal(name, lambda: self.now)) for name in topology.nodes}
+        for sender, receiver in topology.graph.edges:
+            link = FaultyLink(fleet.faults, sender, receiver, fleet.seed)
+            if link.perfect:
+                self.hosts[sender].listeners.append(self.hosts[receiver])
+            else:
+                self.hosts[sender].faulty.append((self.hosts[receiver], link))
+        for host in self.hosts.values():
+            self._start(host)
+        for crash in fleet.faults.crashes:
+            self._at(crash.at, self._crash, crash)
+
+    def run(self, until: float = float("inf"), most_events: int | None = None) -> bool:
+        """Returns whether the run has ended."""
+        events = self._events
+        for _ in itertools.repeat(None) if most_events is None else range(most_events):
+            if not events or events[0][0] > until:
+                break
+            self.now, _, handle, arguments = heapq.heappop(events)
+            handle(*arguments)
+        return not events
+
+    def _at(self, time: float, handle: Callable[..., None], *arguments: Any) -> None:
+        heapq.heappush(self._events, (time, next(self._order), handle, arguments))
+
+    def _start(self, host: Host) -> None:
+        if host.up:
+            return
+        topology, journal = self.topology, host.journal
+        host.boots += 1
+        host.node = Node(
+            topology,
+            host.name,
+            digest(topology.fleet.seed, host.name, host.boots),
+            self.now,
+            journal.log,
+            host.saved,
+            journal.transitions.append if topology.nodes[host.name].record else None,
+            NOMINAL_RATE,
+        )
+        host.node.announce("")
+        host.up, host.wake_at = True, self.now
+        self._at(self.now, self._wake, host)
+        if any(crash.node == host.name for crash in topology.fleet.faults.crashes):
+            self._save(host, host.node)
+
+    def _wake(self, host: Host) -> None:
+        if host.up and host.wake_at <= self.now:
+            host.wake_at = float("inf")
+            self._advance(host)
+
+    def _deliver(self, sender: str, message: bytes, receivers: list[Host]) -> None:
+        for host in receivers:
+            if host.up:
+                host.node.receive(sender, message, self.now)
+                self._advance(host)
+
+    def _advance(self, host: Host) -> None:
+        node, now = host.node, self.now
+        try:
+            message = node.advance(now)
+        except RunError as error:
+            host.journal.log("error", "failed", str(error))
+            raise RunError(f"node {host.name}: {error}") from error
+        if message is not None:
+            self._at(now + LATENCY, self._deliver, host.name, message, host.listeners)
+            for receiver, link in host.faulty:
+                for delay in link.delays(now):
+                    self._at(now + LATENCY + delay, self._deliver, host.name, message, [receiver])
+        if self._history:
+            host.journal.follow(node, now, force=node.done)
+        if node.done:
+            host.up, host.stopped_at = False, now
+            host.journal.log("info", "done", f"done after {node.experience.steps} steps")
+        elif node.deadline < host.wake_at:
+            host.wake_at = max(node.deadline, now)
+            self._at(host.wake_at, self._wake, host)
+
+    def _save(self, host: Host, node: Node) -> None:
+        if host.up and host.node is node:
+            host.saved = node.snapshot(self.now)
+            self._at(self.now + self.topology.fleet.checkpoint_every, self._save, host, node)
+
+    def _crash(self, crash: Crash) -> None:
+        host = self.hosts[crash.node]
+        if not host.up:
+            return
+        host.up, host.stopped_at = False, self.now
+        host.journal.log("warning", "crashed", "crashed, as the topology's faults ask")
+        if crash.restart is not None:
+            host.saved = None if crash.wipe else host.saved
+            self._at(crash.restart, self._start, host)

@@ -1,0 +1,134 @@
+"""One node's folder in a run. docs/files.md describes each file."""
+
+import platform
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from dacnode.consensus.neighbours import Log
+from dacnode.errors import InputError
+from dacnode.learning.learner import COMPILED
+from dacnode.learning.policy import PolicyFile
+from dacnode.learning.space import Space
+from dacnode.node.journal import Journal, Record
+from dacnode.node.snapshot import Run, Snapshot
+from dacnode.storage import checkpoint
+from dacnode.storage.files import append_lines, drop_torn_line, write_json, write_whole
+from dacnode.topology.keys import file_name
+from dacnode.topology.topology import Topology
+from dacnode.version import VERSION
+
+FORMAT = 1
+MAX_LOG_BYTES = 4_000_000  # then it moves aside, over the one before
+_JSON = msgspec.json.Encoder()
+
+
+class NodeFolder:
+    def __init__(self, run: Path, name: str) -> None:
+        self.name = name
+        self.path = path = run / file_name(name)
+        self.checkpoint = path / "checkpoint"
+        self.previous = path / "checkpoint.previous"
+        self.result = path / "result.json"
+        self.policy = path / "policy.json"
+        self.settings = path / "settings.json"
+        self.log = path / "node.log"
+        self.history = path / "history.jsonl"
+        self.transitions = path / "transitions.jsonl"
+
+    def resume(self, run: Run, log: Log) -> Snapshot | None:
+        """The newest whole checkpoint. One that is another run's is refused, and left alone."""
+        damaged = []
+        for path in filter(Path.exists, (self.checkpoint, self.previous)):
+            try:
+                snapshot = checkpoint.decode(path.read_bytes())
+            except checkpoint.Damaged as error:
+                damaged.append(f"{path} is damaged: {error}")
+                continue
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from None
+            if other := [
+                k for k in Run.__struct_fields__ if getattr(run, k) != getattr(snapshot.run, k)
+            ]:
+                what = " and ".join(other).replace("_", " ")
+                raise InputError(
+                    f"{path} is from a run with another {what}; it is left as it is. Choose another --out"
+                )
+            if damaged:
+                self.checkpoint.replace(self.path / "checkpoint.damaged")
+                log("warning", "damaged", f"{damaged[0]}; resuming from the one before")
+            return snapshot
+        if damaged:
+            raise InputError(f"{'; '.join(damaged)}. Move the folder away to start afresh")
+        if self.result.exists():
+            raise InputError(f"{self.path} holds the result of another run; choose another --out")
+        return None
+
+    def open(self, topology: Topology, driver: str) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        for path in self.log, self.history, self.transitions:
+            drop_torn_line(path)
+        write_json(self.settings, _describe(topology, self.name, driver))
+
+    def save(self, snapshot: Snapshot, policy: PolicyFile) -> None:
+        write_whole(
+            self.checkpoint, checkpoint.encode(snapshot), durable=True, keep_as=self.previous
+        )
+        write_json(self.policy, policy)
+
+    def write_result(self, result: Record) -> None:
+        write_json(self.result, {"version": FORMAT, "nodes": {self.name: result}})
+
+    def drain(self, journal: Journal, space: Space) -> None:
+        """Moves the journal's records to disk. What a full disk refuses is dropped, not hoarded."""
+        events, history, transitions = journal.take()
+        if events:
+            if self.log.exists() and self.log.stat().st_size > MAX_LOG_BYTES:
+                self.log.replace(self.path / "node.log.1")
+            append_lines(self.log, _JSON.encode_lines(events))
+        if history:
+            append_lines(self.history, _JSON.encode_lines(history))
+        if transitions:
+            from dacnode.tasks.log_format import header_line
+
+            begun = self.transitions.exists() and self.transitions.stat().st_size
+            append_lines(
+                self.transitions,
+                (b"" if begun else header_line(space)) + _JSON.encode_lines(transitions),
+            )
+
+    def wipe(self) -> None:
+        for path in self.checkpoint, self.previous, self.result:
+            path.unlink(missing_ok=True)
+
+
+def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:
+    """The graph is left to `senders`, so that a run's folders grow no faster than its nodes."""
+    fleet, plan = topology.fleet, topology.plan(name)
+    replace = msgspec.structs.replace
+    graph, mixing = (
+        replace(fleet.graph, edges=None, schedule=None),
+        replace(fleet.mixing, matrix=None),
+    )
+    endpoints = topology.endpoints[name]
+    return {
+        "version": FORMAT,
+        "node": name,
+        "position": topology.graph.index[name],
+        "driver": driver,
+        "topology": Path(topology.source).name,
+        "senders": topology.graph.senders[name],
+        "endpoints": {key: value and str(value) for key, value in endpoints._asdict().items()},
+        "fleet": replace(fleet, graph=graph, mixing=mixing),
+        "settings": plan.settings,
+        "space": plan.task.space,
+        "rule": plan.rule,
+        "versions": {
+            "dacnode": VERSION,
+            "compiled": COMPILED,
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+        },
+    }

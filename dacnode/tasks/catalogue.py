@@ -1,0 +1,31 @@
+"""From a node's `env` settings to its task."""
+
+from pathlib import Path
+
+from dacnode.settings.fleet import Env
+from dacnode.settings.tasks import Gymnasium, Highway, Log, Table
+from dacnode.tasks.highway import highway_model
+from dacnode.tasks.task import Task, finite_task
+
+
+def build_task(env: Env, folder: Path, bounded_run: bool) -> Task:
+    """Each kind is imported on use, so that a node loads only its own."""
+    match env:
+        case Highway():
+            return finite_task(highway_model(env))
+        case Table():
+            from dacnode.tasks.tables import table_model
+
+            return finite_task(table_model(env))
+        case Gymnasium():
+            from dacnode.tasks.gym import gymnasium_task
+
+            return gymnasium_task(env, folder)
+        case Log():
+            from dacnode.tasks.logs import log_task
+
+            return log_task(env, bounded_run)
+        case _:
+            from dacnode.tasks.plants import plant_task
+
+            return plant_task(env, folder)

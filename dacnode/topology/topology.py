@@ -1,0 +1,252 @@
+"""A checked topology: everything a run needs, from one file."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dacnode.consensus.graph import listed
+from dacnode.errors import InputError, SettingError
+from dacnode.learning.fairness import Weighting
+from dacnode.learning.stream import digest
+from dacnode.settings.base import MAX_NODES, Name
+from dacnode.settings.fleet import FleetSettings, NodeSettings
+from dacnode.topology.addresses import assign_endpoints
+from dacnode.topology.convert import Converter, suggest, unknown_key
+from dacnode.topology.document import MAX_BYTES, Map, parse, place
+from dacnode.topology.keys import Keys, file_name, read_keys
+from dacnode.topology.merge import assign, from_python, merge
+from dacnode.topology.network import build_mixer
+from dacnode.topology.plan import Plan, Planner
+
+_NODE_KEYS = "defaults", "nodes", "count"
+_LONGEST_FILE_NAME = 240
+
+
+class Topology:
+    """Construction checks the file. `plan` checks a node's task, and `check` every node's."""
+
+    def __init__(self, document: Any, source: str, folder: Path) -> None:
+        if not isinstance(document, Map):
+            raise InputError(
+                f"{source}:1: a topology is a map with keys such as `graph` and `nodes`"
+            )
+        self.document, self.source, self.folder = document, source, folder
+        self._plans: dict[int, Plan] = {}
+        convert = Converter(folder)
+        with self._located():
+            self.fleet = self._fleet(convert)
+            self._written = self._nodes_as_written(convert)
+        self.nodes: dict[str, NodeSettings] = {}
+        for name, written in self._written.items():
+            with self._located(name):
+                self.nodes[name] = convert(written, NodeSettings)
+        with self._located():
+            self.mixer = build_mixer(self.fleet, list(self.nodes))
+            self.graph = self.mixer.graph
+            self.identity = self._identity()
+            self.endpoints = assign_endpoints(self.nodes, self.identity)
+        self._planner = Planner(self.fleet, folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (msgspec.json.encode(self.document), self.source, self.folder)
+
+    def changed(self, settings: Mapping[str, Any]) -> "Topology":
+        """A copy with other values at dotted paths, as `--set` gives them."""
+        return Topology(_assigned(self.document, settings), self.source, self.folder)
+
+    def require(self, name: str) -> None:
+        if name not in self.nodes:
+            known = suggest(name, self.nodes) or f"; it has {listed(list(self.nodes))}"
+            raise InputError(f"{self.source} has no node {name}{known}")
+
+    def plan(self, name: str) -> Plan:
+        self.require(name)
+        settings = self.nodes[name]
+        if id(settings) not in self._plans:
+            with self._located(name):
+                self._plans[id(settings)] = self._planner.plan(settings)
+        return self._plans[id(settings)]
+
+    @cached_property
+    def weighting(self) -> Weighting | None:
+        with self._located():
+            return self._planner.weighting()
+
+    def check(self) -> list[str]:
+        """Checks every node's task, and that neighbours share alike. Returns the warnings."""
+        plans = {name: self.plan(name) for name in self.nodes}
+        _ = self.weighting
+        for sender, receiver in self.graph.edges:
+            with self._located(receiver):
+                _check_alike(plans[receiver], plans[sender], sender)
+        return list(dict.fromkeys(text for plan in plans.values() for text in plan.task.warnings))
+
+    def keys(self, name: str) -> Keys | None:
+        """A node's keys. Without any, it may only use loopback, unless the file opts out."""
+        security = self.fleet.security
+        neighbours = self.graph.senders[name] + self.graph.receivers[name]
+        if security.keys is not None:
+            with self._located():
+                try:
+                    return read_keys(Path(security.keys), name, neighbours)
+                except InputError as error:
+                    raise SettingError(str(error), "security", "keys") from None
+        used = [(name, "address"), (name, "bind")]
+        for owner, key in used + [(each, "address") for each in self.graph.senders[name]]:
+            endpoint = getattr(self.endpoints[owner], key)
+            if not (endpoint.is_loopback or security.insecure):
+                with self._located(owner):
+                    raise SettingError(
+                        f"{endpoint} is not loopback, so it needs keys: run `dacnode keygen` and "
+                        "set security.keys, or opt out with security.insecure: true",
+                        key,
+                    )
+        return None
+
+    def _fleet(self, convert: Converter) -> FleetSettings:
+        known = *FleetSettings.__struct_fields__, *_NODE_KEYS
+        for key in self.document:
+            if key in NodeSettings.__struct_fields__:
+                raise SettingError("this is a node's setting; put it under `defaults`", key)
+            if key not in known and not key.startswith("x-"):
+                raise unknown_key(key, known)
+        own = {k: v for k, v in self.document.items() if k in FleetSettings.__struct_fields__}
+        return convert(own, FleetSettings)
+
+    def _nodes_as_written(self, convert: Converter) -> dict[str, Any]:
+        defaults = self.document.get("defaults") or Map()
+        nodes, count = self.document.get("nodes"), self.document.get("count")
+        counted_at = "count"
+        if isinstance(nodes, int | float):
+            nodes, count, counted_at = None, nodes, "nodes"
+        if count is not None and (isinstance(count, bool) or count not in range(1, MAX_NODES + 1)):
+            raise SettingError(f"must be a whole number from 1 to {MAX_NODES:,}", counted_at)
+        if isinstance(nodes, list):
+            if len(set(map(str, nodes))) < len(nodes):
+                raise SettingError("an id appears twice", "nodes")
+            nodes = dict.fromkeys(map(str, nodes))
+        if not isinstance(nodes or {}, dict) or not (nodes or count):
+            raise SettingError(
+                "must be a map from ids to settings, a list of ids, or a count", "nodes"
+            )
+        overrides = dict.fromkeys(map(str, range(1, int(count or 0) + 1))) | (nodes or {})
+        if len(overrides) > MAX_NODES:
+            raise SettingError(f"there may be at most {MAX_NODES:,} nodes", "nodes")
+        for name, own in {**overrides, None: defaults}.items():
+            key = ("defaults",) if name is None else ("nodes", name)
+            if not isinstance(own, Map | None):
+                raise SettingError("must be a map of keys and values", *key)
+            for unknown in (own or {}).keys() - NodeSettings.__struct_fields__:
+                raise unknown_key(unknown, NodeSettings.__struct_fields__).under(*key)
+        for name in nodes or ():
+            try:
+                convert(name, Name)  # type: ignore[arg-type]
+                if len(file_name(name)) > _LONGEST_FILE_NAME:
+                    raise SettingError("this id is too long to name a folder")
+            except SettingError as error:
+                raise error.under("nodes", name) from None
+        return {name: merge(defaults, own) if own else defaults for name, own in overrides.items()}
+
+    def _identity(self) -> int:
+        """Nodes and edges are no part of it, so a fleet keeps it as they come and go."""
+        fleet = self.fleet
+        if fleet.fleet is not None:
+            return digest(fleet.fleet)
+        defaults = self.document.get("defaults") or {}
+        task = [defaults.get(key) for key in ("env", "actor", "critic")]
+        return digest(
+            fleet.seed, fleet.algorithm, fleet.objective, msgspec.json.encode(task, order="sorted")
+        )
+
+    @contextlib.contextmanager
+    def _located(self, node: str | None = None) -> Iterator[None]:
+        """Gives a setting's error its file and line. `node` says whose settings the key is in."""
+        try:
+            yield
+        except SettingError as error:
+            key, whose = error.key, ""
+            if (
+                node is None
+                and key[:1] == ("nodes",)
+                and len(key) > 2
+                and hasattr(self, "_written")
+            ):
+                node, key = str(key[1]), key[2:]
+            if node is not None:
+                _, inherited = place(self.document, ("defaults", *key))
+                _, own = place(self.document, ("nodes", node, *key))
+                if inherited - 1 > max(own - 2, 0) or not own > 1:
+                    key, whose = ("defaults", *key), f" (node {node})" * (len(self._written) > 1)
+                else:
+                    key = "nodes", node, *key
+            where = place(self.document, key)[0] or f"{self.source}:1"
+            raise InputError(f"{where}: {'.'.join(map(str, key))}{whose}: {error.cause}") from None
+
+
+def load(
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    settings: Mapping[str, Any] | None = None,
+    overlays: Sequence[Path] = (),
+) -> Topology:
+    """Reads a topology from a file or a dict. `settings` go over it, and then `overlays`."""
+    if isinstance(source, Mapping):
+        document, name, folder = from_python(source, "topology"), "topology", Path.cwd()
+    else:
+        document, name, folder = _read(Path(source)), str(source), Path(source).absolute().parent
+    if isinstance(document, Map):
+        document = _assigned(document, settings or {})
+        for overlay in overlays:
+            document = merge(_with_node_map(document), _read(overlay))
+    return Topology(document, name, folder)
+
+
+def _read(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            return parse(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _assigned(document: Map, settings: Mapping[str, Any]) -> Map:
+    for path, value in settings.items():
+        if path.startswith("nodes."):
+            document = _with_node_map(document)
+        document = assign(document, path, value)
+    return document
+
+
+def _with_node_map(document: Map) -> Map:
+    """Rewrites a count or list of nodes, so that one node's override does not replace it."""
+    nodes = document.get("nodes")
+    if isinstance(nodes, list):
+        return assign(document, "nodes", dict.fromkeys(map(str, nodes)))
+    if isinstance(nodes, int | float):
+        return assign(assign(document, "count", nodes), "nodes", {})
+    return document
+
+
+def _rebuilt(document: bytes, source: str, folder: Path) -> Topology:
+    return Topology(from_python(msgspec.json.decode(document), source), source, folder)
+
+
+def _check_alike(plan: Plan, other: Plan, name: str) -> None:
+    if plan.layout.fingerprint != other.layout.fingerprint:
+        raise SettingError(
+            f"it listens to node {name}, but they do not share the same parameters. Neighbours need "
+            "the same states, actions, features, sharing, temperature and bound for what they share",
+            "actor",
+        )
+    differ = (plan.rule.actor_step, plan.rule.actor_taper) != (
+        other.rule.actor_step,
+        other.rule.actor_taper,
+    )
+    frozen = plan.settings.actor.frozen or other.settings.actor.frozen
+    if differ and plan.layout.shared_actor.size and not frozen:
+        cause = f"differs from node {name}'s, which would change the tasks' weights; use `weight`"
+        raise SettingError(cause, "actor", "step")

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import dacnode
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """A stale build would hide edits to the source from every test."""
+    for built in Path(dacnode.__file__).parent.rglob("*.so"):
+        source = built.with_name(built.name.partition(".")[0] + ".py")
+        if source.stat().st_mtime > built.stat().st_mtime:
+            pytest.exit(f"{source} is newer than its build; run: pip install -e .", 1)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
