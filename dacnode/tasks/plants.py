@@ -1,12 +1,36 @@
-"""Tasks that are stepped from outside the node: plants over MQTT, and users' own classes."""
+"""Tasks that are stepped from outside the node: plants over MQTT."""
 
 from pathlib import Path
 
+from dacnode.errors import SettingError
 from dacnode.learning.stream import digest
 from dacnode.settings.plants import Mqtt, Python
+from dacnode.settings.tasks import Observed
+from dacnode.tasks.catalogue import build_task
 from dacnode.tasks.task import Task, declared_space
 
 
 def plant_task(settings: Mqtt | Python, folder: Path) -> Task:
-    space = declared_space(settings)
+    if isinstance(settings, Python):
+        space = declared_space(settings)
+        return Task(space, digest(space))
+    if (settings.mode == "deadline") != (settings.deadline is not None):
+        cause = "`mode: deadline` and `deadline`, the seconds that the plant waits, go together"
+        raise SettingError(cause, "mode" if settings.deadline is None else "deadline")
+    if settings.plant is None or declares_space(settings):
+        space = declared_space(settings)
+    else:
+        space = served_task(settings, folder).space
     return Task(space, digest(space))
+
+
+def served_task(settings: Mqtt, folder: Path) -> Task:
+    assert settings.plant is not None
+    try:
+        return build_task(settings.plant, folder, bounded_run=False)
+    except SettingError as error:
+        raise error.under("plant") from None
+
+
+def declares_space(settings: Observed) -> bool:
+    return any(getattr(settings, key) is not None for key in Observed.__struct_fields__)

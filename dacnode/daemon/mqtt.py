@@ -1,0 +1,115 @@
+"""Answers a plant over MQTT."""
+
+import asyncio
+import math
+from collections import Counter
+from typing import TYPE_CHECKING, Literal
+
+from dacnode.learning.stream import digest
+from dacnode.plant import protocol
+from dacnode.plant.access import broker_of, prefix_of
+from dacnode.plant.connection import Connection
+from dacnode.plant.conversation import Conversation
+from dacnode.settings.plants import Mqtt
+
+if TYPE_CHECKING:
+    from dacnode.daemon.daemon import Daemon
+
+_WATCH_SECONDS = 0.25
+
+
+class MqttService:
+    def __init__(self, daemon: "Daemon", settings: Mqtt) -> None:
+        self._daemon, self._settings = daemon, settings
+        broker = broker_of(daemon.topology)
+        self._topics = topics = protocol.Topics.of(prefix_of(broker), daemon.name)
+        self._conversation = Conversation(daemon.node.agent, settings.mode)
+        self._refused: Counter[str] = Counter()
+        self._left = False
+        self._connection = Connection(
+            broker,
+            [topics.observation],
+            self._receive,
+            self._announce,
+            daemon.log,
+            # With a fixed id, the broker ends a dead predecessor, and its will, before we speak.
+            f"dacnode{digest(topics.status):016x}",
+            (topics.status, self._status("lost")),
+        )
+
+    async def run(self) -> None:
+        watching = asyncio.create_task(self._announce_when_done())
+        try:
+            await self._connection.run(self._leave)
+        finally:
+            watching.cancel()
+            counts = dict(+self._conversation.counts + self._refused)
+            tally = ", ".join(f"{count} {kind}" for kind, count in counts.items()) or "none"
+            self._daemon.log("info", "plant_tally", f"observations: {tally}", counts=counts)
+
+    def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        if self._left or (retained and not payload):
+            return
+        daemon, conversation = self._daemon, self._conversation
+        self._follow_limit()
+        gaps = conversation.counts["gap"]
+        try:
+            if retained:
+                cause = "a retained observation may be of any age: publish without the retain flag"
+                raise protocol.Refused("retained", cause)
+            reply = conversation.answer(protocol.read_observation(payload))
+        except protocol.Refused as error:
+            self._refuse(error, payload)
+            return
+        self._connection.send(self._topics.action, protocol.encode(reply))
+        if conversation.counts["gap"] > gaps and worth_logging(gaps + 1):
+            text = f"picked up episode {reply.episode} at step {reply.step}, after a gap"
+            daemon.log("warning", "plant_gap", text, count=gaps + 1)
+        daemon.loop.call_soon(daemon.wake)
+
+    def _refuse(self, error: protocol.Refused, payload: bytes) -> None:
+        self._connection.send(self._topics.error, protocol.encode(protocol.refusal(error, payload)))
+        self._refused[error.code] += 1
+        if worth_logging(count := self._refused[error.code]):
+            text = f"refused a {error.code} observation: {error}"
+            self._daemon.log("warning", "plant_refused", text, code=error.code, count=count)
+
+    def _follow_limit(self) -> None:
+        daemon = self._daemon
+        limit = daemon.topology.fleet.steps or math.inf
+        self._conversation.most_steps = 0 if daemon.node.pacing.finished else limit
+
+    async def _announce_when_done(self) -> None:
+        """The plant need not wait while the rest of the fleet finishes."""
+        while not self._daemon.node.pacing.finished:
+            await asyncio.sleep(_WATCH_SECONDS)
+        self._announce()
+
+    def _leave(self) -> None:
+        self._left = True
+        self._announce()
+
+    def _announce(self) -> None:
+        self._follow_limit()
+        status = self._status(
+            "done" if self._conversation.done else "stopped" if self._left else "online"
+        )
+        self._connection.send(self._topics.status, status, retain=True)
+
+    def _status(self, state: Literal["online", "done", "stopped", "lost"]) -> bytes:
+        last = self._conversation.order.last
+        return protocol.encode(
+            protocol.Status(
+                version=protocol.VERSION,
+                state=state,
+                mode=self._settings.mode,
+                space=self._daemon.plan.task.space,
+                deadline=self._settings.deadline,
+                session=None if last is None else last.session,
+            )
+        )
+
+
+def worth_logging(count: int) -> bool:
+    """The first, second, fourth and so on: a plant gone wrong cannot fill the disk."""
+    return count & (count - 1) == 0

@@ -1,0 +1,1 @@
+"""Plants: the MQTT protocol, and both of its sides."""

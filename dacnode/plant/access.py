@@ -1,0 +1,87 @@
+"""From the `mqtt` settings to an address, a topic prefix and credentials."""
+
+import os
+import ssl
+from pathlib import Path
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from dacnode.errors import InputError
+from dacnode.settings.plants import Broker, Mqtt
+from dacnode.topology.addresses import LOOPBACK, Endpoint
+from dacnode.topology.topology import Topology
+
+_PORT, _TLS_PORT = 1883, 8883
+_PREFIX = "dacnode"
+
+
+def mqtt_nodes(topology: Topology) -> dict[str, Mqtt]:
+    return {name: node.env for name, node in topology.nodes.items() if isinstance(node.env, Mqtt)}
+
+
+def broker_of(topology: Topology) -> Broker:
+    """Named fleets get a prefix each, so that they can share a broker."""
+    broker, fleet = topology.fleet.mqtt, topology.fleet.fleet
+    if broker.prefix is None and fleet is not None:
+        return replace(broker, prefix=f"{_PREFIX}/{quote(fleet, safe='')}")
+    return broker
+
+
+def prefix_of(broker: Broker) -> str:
+    return broker.prefix or _PREFIX
+
+
+def uses_tls(broker: Broker) -> bool:
+    implied = bool(broker.ca_file or broker.cert_file or broker.port == _TLS_PORT)
+    return implied if broker.tls is None else broker.tls
+
+
+def endpoint_of(broker: Broker) -> Endpoint:
+    usual_port = _TLS_PORT if uses_tls(broker) else _PORT
+    return Endpoint(broker.host or LOOPBACK, broker.port or usual_port)
+
+
+def credentials(broker: Broker) -> tuple[str | None, ssl.SSLContext | None]:
+    """The password and the TLS context."""
+    password, context = _password(broker), _tls_context(broker)
+    exposed = context is None and not endpoint_of(broker).is_loopback
+    if password is not None and exposed and not broker.insecure:
+        raise InputError(
+            f"mqtt: the password would reach {broker.host} unencrypted: set mqtt.tls: true, "
+            "or opt out with mqtt.insecure: true"
+        )
+    return password, context
+
+
+def _password(broker: Broker) -> str | None:
+    variable, path = broker.password_env, broker.password_file
+    if variable and path:
+        raise InputError("mqtt: give `password_env` or `password_file`, not both")
+    if (variable or path) and broker.username is None:
+        raise InputError("mqtt: a password needs a `username`")
+    if path is not None:
+        try:
+            return Path(path).read_text("utf-8-sig").rstrip("\r\n")
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
+            raise InputError(f"mqtt.password_file: cannot read {path}: {cause}") from None
+    if variable is not None and variable not in os.environ:
+        raise InputError(f"mqtt.password_env: the environment has no variable {variable}")
+    return variable and os.environ[variable]
+
+
+def _tls_context(broker: Broker) -> ssl.SSLContext | None:
+    if broker.key_file and not broker.cert_file:
+        raise InputError("mqtt: `key_file` needs a `cert_file`")
+    if not uses_tls(broker):
+        return None
+    reading = f"mqtt.ca_file: cannot load {broker.ca_file}"
+    try:
+        context = ssl.create_default_context(cafile=broker.ca_file)
+        if broker.cert_file:
+            reading = f"mqtt.cert_file: cannot load {broker.cert_file} with an unencrypted key"
+            context.load_cert_chain(broker.cert_file, broker.key_file, password="")
+    except OSError as error:
+        raise InputError(f"{reading}: {error.strerror}") from None
+    return context

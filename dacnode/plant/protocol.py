@@ -1,0 +1,157 @@
+"""What a plant and its node say to each other: four topics, each with one kind of JSON message.
+
+A node refuses a field that it does not know, since a misspelt `terminated` would otherwise be
+learnt from. A plant ignores those it does not know, so that replies may grow.
+"""
+
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Meta, Struct
+
+from dacnode.errors import InputError
+from dacnode.learning.space import Space
+from dacnode.settings.base import Action, Index, Probability, Reward
+from dacnode.settings.plants import Mode
+
+VERSION: Literal[1] = 1
+MAX_BYTES = 1_000_000
+
+Session = Annotated[str, Meta(min_length=1, max_length=64)]
+Chance = Annotated[float, Meta(gt=0, le=1)]
+Code = Literal["malformed", "retained", "stale"]
+Place = tuple[str | None, int | None, int | None]
+
+
+class Topics(NamedTuple):
+    observation: str
+    action: str
+    error: str
+    status: str
+
+    @classmethod
+    def of(cls, prefix: str, node: str) -> "Topics":
+        return cls(*(f"{prefix}/{quote(node, safe='')}/{leaf}" for leaf in cls._fields))
+
+
+class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    version: Literal[1]
+
+
+class Observation(Message, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """From the plant: what it sees now, and from step 1 on, how it got there."""
+
+    session: Session
+    episode: Index
+    step: Index
+    state: int | list[float | list[float]]
+    mask: list[bool | Annotated[int, Meta(ge=0, le=1)]] | None = None
+    reward: Reward | None = None
+    terminated: bool = False
+    truncated: bool = False
+    discount: Probability | None = None
+    action: Action | None = None
+    probability: Chance | None = None
+    forced: bool = False
+
+    @property
+    def ends(self) -> bool:
+        return self.terminated or self.truncated
+
+
+class Reply(Message, frozen=True, kw_only=True):
+    """From the node. There is no action at an episode's end, in shadow mode, or once done."""
+
+    session: Session
+    episode: Index
+    step: Index
+    action: Action | None
+    probability: Chance | None
+    done: bool = False
+
+
+class Refusal(Message, frozen=True, kw_only=True):
+    """From the node: why it ignored a message, and which, if that could be read."""
+
+    code: Code
+    message: str
+    session: str | None = None
+    episode: int | None = None
+    step: int | None = None
+
+
+class Status(Message, frozen=True, kw_only=True):
+    """From the node, retained. `lost` is its last will. `session` is the last one it served."""
+
+    state: Literal["online", "done", "stopped", "lost"]
+    mode: Mode
+    space: Space
+    deadline: float | None = None
+    session: str | None = None
+
+
+class Refused(InputError):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class _Heading(Struct):
+    session: Session | None = None
+    episode: Index | None = None
+    step: Index | None = None
+
+
+def place(message: Observation | Reply | Refusal | _Heading) -> Place:
+    return message.session, message.episode, message.step
+
+
+def _plain(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise InputError(f"cannot send a {type(value).__name__} as JSON")
+    return value.tolist()
+
+
+encode = msgspec.json.Encoder(enc_hook=_plain).encode
+_decode_observation = msgspec.json.Decoder(Observation).decode
+_UNREADABLE = msgspec.DecodeError, UnicodeError, RecursionError
+
+
+def read_observation(payload: bytes) -> Observation:
+    if len(payload) > MAX_BYTES:
+        raise Refused("malformed", f"a message may have at most {MAX_BYTES:,} bytes")
+    try:
+        return _decode_observation(payload)
+    except _UNREADABLE as error:
+        raise Refused("malformed", f"{error!s:.300}") from None
+
+
+def refusal(error: Refused, payload: bytes) -> Refusal:
+    try:
+        session, episode, step = place(msgspec.json.decode(payload[:MAX_BYTES], type=_Heading))
+    except _UNREADABLE:
+        session = episode = step = None
+    return Refusal(
+        version=VERSION,
+        code=error.code,
+        message=str(error),
+        session=session,
+        episode=episode,
+        step=step,
+    )
+
+
+def schema() -> dict[str, Any]:
+    """The root checks an observation. The node's messages are under `$defs`."""
+    (root, *_), definitions = msgspec.json.schema_components([Observation, Reply, Refusal, Status])
+    definitions["Observation"] |= {
+        "if": {"properties": {"step": {"minimum": 1}}},
+        "then": {"required": ["reward"], "properties": {"reward": {"type": "number"}}},
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"dacnode plant protocol, version {VERSION}",
+        **root,
+        "$defs": definitions,
+    }

@@ -1,0 +1,94 @@
+"""Runs a built-in or Gymnasium task as a node's plant."""
+
+import asyncio
+
+import numpy as np
+
+from dacnode.errors import InputError, RunError, SettingError
+from dacnode.learning.observations import Mask
+from dacnode.learning.space import Observation, Space
+from dacnode.learning.stream import digest
+from dacnode.plant.client import Plant
+from dacnode.settings.plants import Mqtt
+from dacnode.tasks.plants import served_task
+from dacnode.topology.topology import Topology
+
+
+class ServedTask:
+    """Where the node gives no action, its `behavior` does, or else a uniform choice."""
+
+    def __init__(self, topology: Topology, name: str) -> None:
+        plan = topology.plan(name)
+        self.name, self.steps = name, 0
+        self._settings = settings = plan.settings
+        if not isinstance(settings.env, Mqtt) or settings.env.plant is None:
+            raise InputError(
+                f"{topology.source}: node {name} has nothing to serve. It needs an `env` such as "
+                "{kind: mqtt, plant: {kind: highway}}"
+            )
+        self._shadow, self._deadline = settings.env.mode == "shadow", settings.env.deadline
+        try:
+            task = served_task(settings.env, topology.folder)
+        except SettingError as error:
+            raise InputError(f"{topology.source}: node {name}: {error.under('env')}") from None
+        if shape(task.space) != shape(plan.task.space):
+            cause = f"declares {shape(plan.task.space)}, but its plant has {shape(task.space)}"
+            raise InputError(f"{topology.source}: node {name} {cause}")
+        assert task.environment is not None
+        seed = digest(topology.fleet.seed, name, "plant")
+        self._environment, self._random = task.environment(seed), np.random.default_rng(seed)
+        self._behavior = np.atleast_2d(settings.behavior or np.ones(task.space.actions))
+
+    async def run(self, plant: Plant) -> None:
+        """Until the node is done."""
+        await plant.ready(self.name)
+        try:
+            while await self._episode(plant):
+                pass
+        except (InputError, RunError):
+            raise
+        except Exception as error:  # the environment may be the user's own code
+            cause = f"{type(error).__name__}: {error}"
+            raise RunError(f"node {self.name}'s task failed: {cause}") from error
+
+    async def _episode(self, plant: Plant) -> bool:
+        state, mask = self._environment.reset()
+        reply = await plant.observe(self.name, state, mask=mask, deadline=self._deadline)
+        terminated = truncated = False
+        while not (reply.done or terminated or truncated):
+            action, chance = reply.action, None
+            if action is None:
+                action, chance = self._own_choice(state, mask)
+            await self._pace()
+            state, mask, reward, terminated, truncated = self._environment.step(action)
+            self.steps += 1
+            reply = await plant.observe(
+                self.name,
+                state,
+                reward,
+                mask=mask,
+                terminated=terminated,
+                truncated=truncated,
+                action=action,
+                probability=chance if self._shadow else None,
+                deadline=self._deadline,
+            )
+        return not reply.done
+
+    async def _pace(self) -> None:
+        if self._settings.rate is not None:
+            await asyncio.sleep(1 / self._settings.rate)
+
+    def _own_choice(self, state: Observation, mask: Mask) -> tuple[int, float]:
+        chances = self._behavior[state if len(self._behavior) > 1 else 0]
+        chances = chances * (1 if mask is None else np.asarray(mask, bool))
+        chances /= chances.sum()
+        action = int(self._random.choice(len(chances), p=chances))
+        return action, float(chances[action])
+
+
+def shape(space: Space) -> str:
+    if space.features:
+        return f"{space.actions} actions with a row of {len(space.features)} features each"
+    seen = f"{space.states} states" if space.states else f"a vector of {space.size}"
+    return f"{space.actions} actions and {seen}"
