@@ -1,5 +1,6 @@
 cimport cython
 
+from dacnode.learning.centring cimport Centring
 from dacnode.learning.gibbs cimport Gibbs
 from dacnode.learning.stream cimport Stream
 from dacnode.learning.trace cimport Lane
@@ -12,6 +13,7 @@ cdef double _SMOOTHING
 cdef class Experience:
     cdef Update update
     cdef Gibbs gibbs
+    cdef Centring centring
     cdef readonly Stream stream
     cdef readonly Lane live, replayed
     cdef double[:, ::1] behavior, outcomes

@@ -6,6 +6,7 @@ transition. The last observation of an episode has no action.
 
 import numpy as np
 
+from dacnode.learning.centring import Centring
 from dacnode.learning.stream import Stream
 from dacnode.learning.trace import Floats, Lane
 from dacnode.learning.update import Update
@@ -29,6 +30,7 @@ class Experience:
         self.update = update
         self.gibbs = update.gibbs
         self.stream = stream
+        self.centring = Centring(self.gibbs)
         self.behavior = behavior
         self.exploration = exploration
         self.discounts = discounts
@@ -125,6 +127,8 @@ class Experience:
         self.outcomes[slot, 2] = discount
         self._push(next_row, False)
         error = self._step(self.live, self.head - 1)
+        if self.gibbs.offset_at >= 0:
+            self.centring.follow(self.steps, reward, discount, min(self.live.ratio, 1.0) * error)
         self.steps += 1
         self.episode_steps += 1
         self.episode_reward += reward

@@ -4,7 +4,7 @@ from libc cimport math
 @cython.final
 cdef class Gibbs:
     cdef readonly double[::1] parameters, chances
-    cdef readonly Py_ssize_t actions, actor_width, critic_width
+    cdef readonly Py_ssize_t actions, actor_width, critic_width, offset_at
     cdef double sharpness
     cdef readonly int[:, :, ::1] actor_index
     cdef readonly double[:, :, ::1] actor_value

@@ -20,12 +20,14 @@ class Gibbs:
         actions: int,
         actor_width: int,
         critic_width: int,
+        offset_at: int,
         temperature: float,
     ) -> None:
         self.parameters = parameters
         self.actions = actions
         self.actor_width = actor_width
         self.critic_width = critic_width
+        self.offset_at = offset_at
         self.sharpness = 1 / temperature
         self.actor_index = np.zeros((rows, actions, actor_width), np.int32)
         self.actor_value = np.zeros((rows, actions, actor_width))
@@ -35,7 +37,7 @@ class Gibbs:
         self.chances = np.zeros(actions)
 
     def value(self, row: int) -> float:
-        total = 0.0
+        total: float = self.parameters[self.offset_at] if self.offset_at >= 0 else 0.0
         for k in range(self.critic_width):
             total += self.parameters[self.critic_index[row, k]] * self.critic_value[row, k]
         return total

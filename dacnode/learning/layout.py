@@ -38,7 +38,7 @@ class Block(NamedTuple):
 
 class Layout:
     def __init__(
-        self, space: Space, actor: Actor, critic: Critic, scaled: bool = False, averages: int = 0
+        self, space: Space, actor: Actor, critic: Critic, stabilized: bool = False, averages: int = 0
     ) -> None:
         self.space = space
         self.actor_map = None
@@ -53,7 +53,7 @@ class Layout:
         self.correction = actor.correction
         self.weights_per_feature = space.actions if self.actor_map else 1
         self.actor_features = self.actor_map.size if self.actor_map else len(space.features or ())
-        common = self.critic_maps[0].size + self.appends_constant
+        common = self.critic_maps[0].size + self.appends_constant + stabilized
         critic_size = common + sum(each.size for each in self.critic_maps[1:])
         if self.actor_features * self.weights_per_feature + critic_size > MAX_PARAMETERS:
             raise SettingError(f"a node may have at most {MAX_PARAMETERS:,} parameters", "actor")
@@ -62,14 +62,16 @@ class Layout:
         shared, private = self._feature_copies(actor)
         self.size = 0
         self.shared_actor = self._take(int(shared.sum()) * self.weights_per_feature)
-        self.shared_scales = self._take(self.shared_actor.size * scaled)
+        self.shared_scales = self._take(self.shared_actor.size * stabilized)
         self.shared_critic = self._take(common * critic.shared)
         self.averages = self._take(averages)
         self.shared_size = self.size
         self.private_actor = self._take(int(private.sum()) * self.weights_per_feature)
-        self.private_scales = self._take(self.private_actor.size * scaled)
+        self.private_scales = self._take(self.private_actor.size * stabilized)
         self.private_critic = self._take(critic_size - self.shared_critic.size)
         self._common_start = (self.shared_critic if critic.shared else self.private_critic).start
+        self.offset_at = self._common_start + common - 1 if stabilized else -1
+        """A constant in every value, which spares the critic learning a large cost per step."""
         self._specific_start = self.private_critic.end - (critic_size - common)
         # By feature: its first weight in each block.
         self.shared_at = self._positions(shared, self.shared_actor)
@@ -98,7 +100,7 @@ class Layout:
         """For a finite task, with every state's row written. Otherwise with `rows` empty ones."""
         space = self.space
         widths = self.actor_width, self.critic_width
-        gibbs = Gibbs(parameters, space.states or rows, space.actions, *widths, temperature)
+        gibbs = Gibbs(parameters, space.states or rows, space.actions, *widths, self.offset_at, temperature)
         if space.states:
             self.write(RowArrays.of(gibbs), slice(None), np.arange(space.states, dtype=float))
         return gibbs
