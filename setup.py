@@ -33,14 +33,16 @@ for extension in extensions:
 
 
 class WithExamples(build_py):
-    """Copies topologies/ into the wheel, for `dacnode examples`."""
+    """Adds topologies/ for `dacnode examples`, and what `dacnode compose` builds its image with."""
 
     def run(self):
         super().run()
-        target = Path(self.build_lib, "dacnode", "examples")
-        shutil.copytree(
-            "topologies", target, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
-        )
+        package = Path(self.build_lib, "dacnode")
+        private = shutil.ignore_patterns("__pycache__", "keys", "*.secret")
+        shutil.copytree("topologies", package / "examples", ignore=private, dirs_exist_ok=True)
+        for name in "pyproject.toml", "setup.py", "README.md", "docker/Dockerfile":
+            (package / "recipe" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(name, package / "recipe" / name)
 
 
 setup(ext_modules=extensions, cmdclass={"build_py": WithExamples})

@@ -11,11 +11,15 @@ if TYPE_CHECKING:
     from dacnode.api.simulate import Result, simulate
     from dacnode.api.sweep import Sweep, sweep
     from dacnode.learning.policy import Policy
+    from dacnode.plant.client import Plant
+    from dacnode.settings.plants import Broker
     from dacnode.topology.topology import Topology, load
 
 __all__ = [
+    "Broker",
     "EmbeddedNode",
     "InputError",
+    "Plant",
     "Policy",
     "Result",
     "RunError",
@@ -34,6 +38,8 @@ _HOMES = {
     "api.simulate": ("Result", "simulate"),
     "api.sweep": ("Sweep", "sweep"),
     "learning.policy": ("Policy",),
+    "plant.client": ("Plant",),
+    "settings.plants": ("Broker",),
     "topology.topology": ("Topology", "load"),
 }
 

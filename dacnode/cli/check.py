@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from dacnode.cli.options import add_topology, read_topology
+from dacnode.plant.access import check_access
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def run(arguments: Namespace) -> None:
         warnings, _ = list(topology.plan(arguments.id).task.warnings), topology.weighting
     for name in topology.nodes if arguments.id is None else [arguments.id]:
         topology.keys(name)
+    check_access(topology, list(topology.nodes) if arguments.id is None else [arguments.id])
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     layout = topology.plan(arguments.id or topology.graph.names[0]).layout

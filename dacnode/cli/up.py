@@ -10,6 +10,7 @@ from dacnode.cli.closing import show_results
 from dacnode.cli.console import Console
 from dacnode.cli.options import add_out, add_topology, out_folder, override_words, read_topology
 from dacnode.errors import RunError
+from dacnode.plant.access import directions
 from dacnode.storage.files import write_json
 from dacnode.testbed.local import LocalFleet
 
@@ -49,6 +50,8 @@ async def _watch(fleet: LocalFleet, console: Console) -> bool:
         nonlocal began
         async with fleet.running():
             began = time.monotonic()
+            if where := directions(fleet.topology, fleet.overlay):
+                print(where, flush=True)
             waiting = {asyncio.create_task(fleet.wait()), asyncio.create_task(stopped.wait())}
             while not (
                 await asyncio.wait(waiting, timeout=0.25, return_when=asyncio.FIRST_COMPLETED)

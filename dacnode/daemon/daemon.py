@@ -159,8 +159,9 @@ class Daemon:
         now, plan, snapshot = self.loop.time(), self.plan, self._snapshot
         record = self.journal.transitions.append if plan.settings.record else None
         boot = int.from_bytes(os.urandom(8)) >> 1
+        outside = self._embedded or plan.task.may_block
         self.node = Node(
-            self.topology, self.name, boot, now, self.log, snapshot, record, embedded=self._embedded
+            self.topology, self.name, boot, now, self.log, snapshot, record, embedded=outside
         )
         self._faults_began = now - (
             self.node.pacing.earlier_seconds if elapsed is None else elapsed
@@ -177,7 +178,7 @@ class Daemon:
             from dacnode.daemon.metrics import serve_metrics
 
             services.append(serve_metrics(self))
-        if self.plan.task.source is None and not self._embedded:
+        if self.node.pacing.source is None and not self._embedded:
             from dacnode.daemon.plants import drive_plant
 
             services.append(drive_plant(self))

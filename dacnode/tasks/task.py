@@ -42,6 +42,8 @@ class Task:
     """None for a plant, which steps the agent from outside."""
     model: Model | None = None
     warnings: tuple[str, ...] = ()
+    may_block: bool = False
+    """A daemon steps it from outside, as a plant. Only the simulator uses its `source`."""
 
 
 class Episodes:
