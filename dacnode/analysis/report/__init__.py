@@ -1,0 +1,1 @@
+"""A run as one HTML page, with figures drawn as SVG. It needs nothing but numpy."""

@@ -1,0 +1,207 @@
+"""Reads a run's folder, whether the run has ended or is still writing to it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct, field
+
+from dacnode.errors import InputError
+from dacnode.learning.space import Space
+from dacnode.learning.trace import Floats
+
+Shape = TypeVar("Shape")
+ENDINGS = "done", "stopped", "failed", "crashed"
+
+
+class LinkRow(Struct, gc=False):
+    alive: bool
+    weight: float
+    received: int
+    missed: int
+    drops: dict[str, int] = {}
+
+
+class Row(Struct, gc=False, kw_only=True):
+    """A line of history.jsonl, or a node's result. A number that was not finite is None."""
+
+    state: str
+    steps: int
+    time: float = 0.0
+    seconds: float = 0.0
+    rounds: int = 0
+    episodes: int = 0
+    td_error: float | None = None
+    mean_return: float | None = field(default=None, name="return")
+    value_estimate: float | None = None
+    disagreement: float | None = None
+    reachable: int = 1
+    neighbours: dict[str, LinkRow] = {}
+    policy: Raw = Raw()
+    """Most of a history's bytes, so it is decoded only where it is needed."""
+
+
+class Event(Struct, gc=False):
+    time: float
+    level: str
+    node: str
+    event: str
+    message: str
+
+
+class Description(Struct):
+    """settings.json."""
+
+    version: Literal[1]
+    node: str
+    position: int
+    driver: str
+    topology: str
+    senders: list[str]
+    fleet: dict[str, Any]
+    settings: dict[str, Any]
+    space: Space
+    rule: dict[str, Any]
+    versions: dict[str, Any]
+    task: int | None = None
+    """The task's fingerprint."""
+
+
+class Verdict(Struct):
+    """What the run's result.json adds to a node's own."""
+
+    state: str = ""
+    steps: int = -1
+    value: float | None = None
+    optimum: float | None = None
+    disagreement: float | None = None
+
+
+class _Summary(Struct):
+    nodes: dict[str, Verdict] = {}
+    delay: dict[str, float | None] = {}
+
+
+class _OwnResult(Struct):
+    nodes: dict[str, Row]
+
+
+@dataclass(frozen=True, eq=False)
+class NodeRun:
+    folder: Path
+    described: Description
+    history: list[Row]
+    events: list[Event]
+    last: Row
+    verdict: Verdict
+
+    @property
+    def name(self) -> str:
+        return self.described.node
+
+    @property
+    def state(self) -> str:
+        return self.verdict.state or self.last.state
+
+    def progress(self) -> list[Row]:
+        """Rows by rising steps. Those that a restart from a checkpoint undid are left out."""
+        kept: list[Row] = []
+        for row in reversed([*self.history, self.last]):
+            if not kept or row.steps < kept[-1].steps:
+                kept.append(row)
+            elif row.steps == kept[-1].steps and row.policy and not kept[-1].policy:
+                kept[-1] = row
+        return kept[::-1]
+
+    def table(self, row: Row) -> Floats:
+        space = self.described.space
+        try:
+            table = np.array(msgspec.json.decode(row.policy), float)
+            table = table.reshape(space.states or 0, space.actions)
+        except (ValueError, TypeError) as error:
+            cause = f"the policy at step {row.steps} is damaged: {error}"
+            raise InputError(f"{self.folder}: {cause}") from None
+        return np.asarray(table / table.sum(1, keepdims=True))  # histories are rounded
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    folder: Path
+    nodes: list[NodeRun]
+    delay: dict[str, float]
+    """Of a SUMO run: seconds lost per vehicle, by controller."""
+
+    @property
+    def fleet(self) -> dict[str, Any]:
+        return self.nodes[0].described.fleet
+
+    @property
+    def began(self) -> float:
+        firsts = [node.history[0].time for node in self.nodes if node.history]
+        return min(firsts or [event.time for event in self.events()], default=0.0)
+
+    def events(self) -> list[Event]:
+        return sorted((e for node in self.nodes for e in node.events), key=lambda e: e.time)
+
+
+def find_runs(folder: Path) -> list[Path]:
+    """`folder` itself, or else the runs in the folders under it."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    for depth in range(3):
+        found = {path.parents[1] for path in folder.glob("*/" * depth + "node-*/settings.json")}
+        if found:
+            return sorted(found)
+    hint = "; give the folder above it" if (folder / "settings.json").exists() else ""
+    raise InputError(f"{folder} holds no run: there is no node-*/settings.json in it{hint}")
+
+
+def read_run(folder: Path) -> Run:
+    summary = _decode(folder / "result.json", _Summary) or _Summary()
+    nodes = [_read_node(path.parent, summary) for path in folder.glob("node-*/settings.json")]
+    nodes.sort(key=lambda node: (node.described.position, node.name))
+    return Run(folder, nodes, {k: delay for k, delay in summary.delay.items() if delay is not None})
+
+
+def _read_node(folder: Path, summary: _Summary) -> NodeRun:
+    described = _decode(folder / "settings.json", Description)
+    if described is None:
+        raise InputError(f"{folder / 'settings.json'} is missing")
+    history = _decode_lines(folder / "history.jsonl", Row)
+    events = _decode_lines(folder / "node.log.1", Event) + _decode_lines(folder / "node.log", Event)
+    last = history[-1] if history else Row(state="starting", steps=0)
+    # A resumed run leaves its earlier results in place until it ends.
+    own = (_decode(folder / "result.json", _OwnResult) or _OwnResult({})).nodes.get(described.node)
+    if own is not None and own.steps >= last.steps:
+        own.time, last = last.time, own
+    verdict = summary.nodes.get(described.node, Verdict())
+    if verdict.steps < last.steps and verdict.state != "crashed":
+        verdict = Verdict()
+    return NodeRun(folder, described, history, events, last, verdict)
+
+
+def _decode(path: Path, shape: type[Shape]) -> Shape | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=shape)
+    except FileNotFoundError:
+        return None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not what this version of dacnode writes: {error}") from None
+
+
+def _decode_lines(path: Path, shape: type[Shape]) -> list[Shape]:
+    """The whole lines. A running node may be in the middle of the last."""
+    try:
+        lines = path.read_bytes().split(b"\n")[:-1]
+    except FileNotFoundError:
+        return []
+    decode, records = msgspec.json.Decoder(shape).decode, []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                records.append(decode(line))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+    return records
