@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from dacnode.cli.options import add_topology, read_topology
 from dacnode.errors import InputError
@@ -19,6 +19,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         help="serve only this node; may be repeated. Default: all that have an `env.plant`",
     )
+    parser.add_argument(
+        "--patience",
+        type=seconds,
+        metavar="SECONDS",
+        help="fail when a node is silent for this long (default: wait)",
+    )
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= 1e9:
+        raise ArgumentTypeError("must be above 0")
+    return float(text)
 
 
 def run(arguments: Namespace) -> None:
@@ -32,17 +44,17 @@ def run(arguments: Namespace) -> None:
     tasks = [ServedTask(topology, name) for name in dict.fromkeys(names)]
     broker = broker_of(topology)
     print(f"serving {len(tasks)} plants through {endpoint_of(broker)}", flush=True)
-    asyncio.run(_serve(tasks, broker))
+    asyncio.run(_serve(tasks, broker, arguments.patience))
 
 
 def show(level: str, event: str, message: str, **fields: object) -> None:
     print(message if level == "info" else f"{level}: {message}", file=sys.stderr, flush=True)
 
 
-async def _serve(tasks: list[ServedTask], broker: Broker) -> None:
+async def _serve(tasks: list[ServedTask], broker: Broker, patience: float | None) -> None:
     async def serve_one(task: ServedTask) -> None:
         await task.run(plant)
         print(f"node {task.name} is done, after {task.steps:,} steps from here", flush=True)
 
-    async with Plant([task.name for task in tasks], broker, log=show) as plant:
+    async with Plant([task.name for task in tasks], broker, patience=patience, log=show) as plant:
         await asyncio.gather(*map(serve_one, tasks))

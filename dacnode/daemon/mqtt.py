@@ -1,16 +1,17 @@
 """Answers a plant over MQTT."""
 
 import asyncio
-import math
 from collections import Counter
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from dacnode.daemon.plants import steps_allowed, worth_logging
 from dacnode.learning.stream import digest
 from dacnode.plant import protocol
 from dacnode.plant.access import broker_of, prefix_of
 from dacnode.plant.connection import Connection
 from dacnode.plant.conversation import Conversation
 from dacnode.settings.plants import Mqtt
+from dacnode.tasks.readings import Controller
 
 if TYPE_CHECKING:
     from dacnode.daemon.daemon import Daemon
@@ -23,7 +24,10 @@ class MqttService:
         self._daemon, self._settings = daemon, settings
         broker = broker_of(daemon.topology)
         self._topics = topics = protocol.Topics.of(prefix_of(broker), daemon.name)
-        self._conversation = Conversation(daemon.node.agent, settings.mode)
+        self._controller = Controller(
+            daemon.node.agent, settings.mode, lambda text: daemon.log("warning", "task", text)
+        )
+        self._conversation = Conversation(self._controller)
         self._refused: Counter[str] = Counter()
         self._left = False
         self._connection = Connection(
@@ -43,12 +47,13 @@ class MqttService:
             await self._connection.run(self._leave)
         finally:
             watching.cancel()
-            counts = dict(+self._conversation.counts + self._refused)
+            forced = Counter(forced=self._controller.forced_steps)
+            counts = dict(self._conversation.counts + self._refused + forced)
             tally = ", ".join(f"{count} {kind}" for kind, count in counts.items()) or "none"
             self._daemon.log("info", "plant_tally", f"observations: {tally}", counts=counts)
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        if self._left or (retained and not payload):
+        if self._left or not payload:  # an empty message is how a retained one is cleared
             return
         daemon, conversation = self._daemon, self._conversation
         self._follow_limit()
@@ -61,11 +66,11 @@ class MqttService:
         except protocol.Refused as error:
             self._refuse(error, payload)
             return
-        self._connection.send(self._topics.action, protocol.encode(reply))
+        # The round's work waits until the reply has gone.
+        self._connection.send(self._topics.action, protocol.encode(reply), then=daemon.wake)
         if conversation.counts["gap"] > gaps and worth_logging(gaps + 1):
             text = f"picked up episode {reply.episode} at step {reply.step}, after a gap"
             daemon.log("warning", "plant_gap", text, count=gaps + 1)
-        daemon.loop.call_soon(daemon.wake)
 
     def _refuse(self, error: protocol.Refused, payload: bytes) -> None:
         self._connection.send(self._topics.error, protocol.encode(protocol.refusal(error, payload)))
@@ -75,9 +80,7 @@ class MqttService:
             self._daemon.log("warning", "plant_refused", text, code=error.code, count=count)
 
     def _follow_limit(self) -> None:
-        daemon = self._daemon
-        limit = daemon.topology.fleet.steps or math.inf
-        self._conversation.most_steps = 0 if daemon.node.pacing.finished else limit
+        self._conversation.most_steps = steps_allowed(self._daemon)
 
     async def _announce_when_done(self) -> None:
         """The plant need not wait while the rest of the fleet finishes."""
@@ -96,20 +99,6 @@ class MqttService:
         )
         self._connection.send(self._topics.status, status, retain=True)
 
-    def _status(self, state: Literal["online", "done", "stopped", "lost"]) -> bytes:
-        last = self._conversation.order.last
-        return protocol.encode(
-            protocol.Status(
-                version=protocol.VERSION,
-                state=state,
-                mode=self._settings.mode,
-                space=self._daemon.plan.task.space,
-                deadline=self._settings.deadline,
-                session=None if last is None else last.session,
-            )
-        )
-
-
-def worth_logging(count: int) -> bool:
-    """The first, second, fourth and so on: a plant gone wrong cannot fill the disk."""
-    return count & (count - 1) == 0
+    def _status(self, state: protocol.State) -> bytes:
+        last, space = self._conversation.order.last, self._daemon.plan.task.space
+        return protocol.status(state, self._settings, space, None if last is None else last.session)

@@ -1,28 +1,34 @@
 """From the `mqtt` settings to an address, a topic prefix and credentials."""
 
 import os
+import shlex
 import ssl
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from msgspec.structs import replace
 
 from dacnode.errors import InputError
+from dacnode.plant.protocol import Topics
 from dacnode.settings.plants import Broker, Mqtt
 from dacnode.topology.addresses import LOOPBACK, Endpoint
 from dacnode.topology.topology import Topology
 
 _PORT, _TLS_PORT = 1883, 8883
 _PREFIX = "dacnode"
+_MOST_LISTED = 8
 
 
 def mqtt_nodes(topology: Topology) -> dict[str, Mqtt]:
     return {name: node.env for name, node in topology.nodes.items() if isinstance(node.env, Mqtt)}
 
 
-def broker_of(topology: Topology) -> Broker:
-    """Named fleets get a prefix each, so that they can share a broker."""
-    broker, fleet = topology.fleet.mqtt, topology.fleet.fleet
+def broker_of(topology: Topology, overlay: Mapping[str, Any] | None = None) -> Broker:
+    """`overlay` is a launcher's. Named fleets get a prefix each, so they can share a broker."""
+    broker = replace(topology.fleet.mqtt, **(overlay or {}).get("mqtt", {}))
+    fleet = topology.fleet.fleet
     if broker.prefix is None and fleet is not None:
         return replace(broker, prefix=f"{_PREFIX}/{quote(fleet, safe='')}")
     return broker
@@ -40,6 +46,33 @@ def uses_tls(broker: Broker) -> bool:
 def endpoint_of(broker: Broker) -> Endpoint:
     usual_port = _TLS_PORT if uses_tls(broker) else _PORT
     return Endpoint(broker.host or LOOPBACK, broker.port or usual_port)
+
+
+def directions(topology: Topology, overlay: Mapping[str, Any], names: Sequence[str] = ()) -> str:
+    """Where the plants should connect. Empty if no node has one."""
+    broker, envs = broker_of(topology, overlay), mqtt_nodes(topology)
+    names = names or list(envs)
+    if not names:
+        return ""
+    endpoint = endpoint_of(broker)
+    lines = [f"plants connect to the MQTT broker at {endpoint}" + " with TLS" * uses_tls(broker)]
+    for name in names[:_MOST_LISTED]:
+        topics = Topics.of(prefix_of(broker), name)
+        where = f"publish to {topics.observation}, subscribe to {topics.action}"
+        lines.append(f"  node {name} ({envs[name].mode}): {where}")
+    if len(names) > _MOST_LISTED:
+        lines.append(f"  and likewise for {len(names) - _MOST_LISTED} more")
+    if any(envs[name].plant for name in names):
+        port = "" if topology.fleet.mqtt.port or not overlay.get("mqtt") else endpoint.port
+        command = f"dacnode serve {shlex.quote(topology.source)}"
+        lines.append(f"to run them: {command}" + f" --set mqtt.port={port}" * bool(port))
+    return "\n".join(lines)
+
+
+def check_access(topology: Topology, names: Sequence[str]) -> None:
+    """That the password and the certificates can be read, if any of these nodes needs them."""
+    if mqtt_nodes(topology).keys() & set(names):
+        credentials(topology.fleet.mqtt)
 
 
 def credentials(broker: Broker) -> tuple[str | None, ssl.SSLContext | None]:

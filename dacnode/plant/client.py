@@ -23,6 +23,7 @@ from dacnode.plant.protocol import (
     Topics,
     encode,
     place,
+    reply_to,
 )
 from dacnode.settings.plants import Broker
 
@@ -72,7 +73,7 @@ class Plant:
         names = [nodes] if isinstance(nodes, str) else map(str, nodes)
         self._lines = {name: _Line(name, Topics.of(prefix_of(broker), name)) for name in names}
         self._by_topic = {topic: line for line in self._lines.values() for topic in line.topics[1:]}
-        self._patience = patience
+        self._patience, self._log = patience, log
         self._connection = Connection(
             broker, list(self._by_topic), self._receive, self._resend_all, log
         )
@@ -206,15 +207,7 @@ class Plant:
         if isinstance(outcome, BaseException):
             waiting.set_exception(outcome)
             return
-        reply = outcome or Reply(
-            version=VERSION,
-            session=self.session,
-            episode=line.sent.episode,
-            step=line.sent.step,
-            action=None,
-            probability=None,
-            done=line.done,
-        )
+        reply = outcome or reply_to(line.sent, done=line.done)
         line.chosen, line.done = reply.action, reply.done
         waiting.set_result(reply)
 
@@ -233,6 +226,10 @@ class Plant:
         line.status = status
         # A retained `done` may be left over from an earlier run.
         line.done = status.state == "done" and (not retained or status.session == self.session)
+        if status.state != "online" and not line.done:
+            earlier = " in an earlier run" * (status.state == "done")
+            text = f"waiting for node {line.name}, which was {status.state}{earlier}"
+            self._log("info", "node_away", text)
         if line.done:
             self._settle(line)
         elif status.state == "online" and line.waiting is not None:

@@ -8,7 +8,7 @@ import contextlib
 import logging
 import socket
 import ssl
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 
 import aiomqtt
 
@@ -51,14 +51,38 @@ class Connection:
         self._client: aiomqtt.Client | None = None
         self._sending: set[asyncio.Task[None]] = set()
         self._failure: Exception | None = None
-        self._ever_joined = self._complained = False
+        self._ever_joined = asyncio.Event()
+        self._complained = False
 
-    def send(self, topic: str, payload: bytes, retain: bool = False) -> None:
-        """Drops the message if the broker is away."""
+    def send(
+        self,
+        topic: str,
+        payload: bytes,
+        retain: bool = False,
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Drops the message if the broker is away. `then` follows once the broker has it."""
         if self._client is not None and len(self._sending) < _MOST_UNCONFIRMED:
-            task = asyncio.create_task(self._publish(self._client, topic, payload, retain))
+            task = asyncio.create_task(self._publish(self._client, topic, payload, retain, then))
             self._sending.add(task)
             task.add_done_callback(self._sending.discard)
+
+    @contextlib.asynccontextmanager
+    async def running(self, leaving: Callable[[], None] = lambda: None) -> AsyncIterator[None]:
+        """Runs beside the block. If the connection fails for good, so does the block."""
+        try:
+            async with asyncio.TaskGroup() as group:
+                task = group.create_task(self.run(leaving))
+                yield
+                task.cancel()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    async def wait_until_joined(self, patience: float) -> None:
+        try:
+            await asyncio.wait_for(self._ever_joined.wait(), patience)
+        except TimeoutError:
+            raise RunError(f"cannot reach the broker at {self.endpoint}") from None
 
     async def run(self, leaving: Callable[[], None] = lambda: None) -> None:
         """Until cancelled. What `leaving` sends goes out first: a clean exit fires no will."""
@@ -71,8 +95,7 @@ class Connection:
                 try:
                     await self._stay(leaving)
                 except aiomqtt.MqttError as error:
-                    if self._task is not None and self._task.cancelling():
-                        raise asyncio.CancelledError from None
+                    self._heed_cancellation()
                     self._complain(error)
                 lasted = loop.time() - began > 2 * _LONGEST_RETRY
                 pause = _FIRST_RETRY if lasted else min(2 * pause, _LONGEST_RETRY)
@@ -87,7 +110,9 @@ class Connection:
             self._client = client
             try:
                 await self._subscribe(client)
-                self._ever_joined, self._complained = True, False
+                self._heed_cancellation()
+                self._ever_joined.set()
+                self._complained = False
                 self._log("info", "broker_joined", f"connected to the broker at {self.endpoint}")
                 self._joined()
                 await anext(client.messages)  # yields nothing, and raises when the line drops
@@ -100,6 +125,11 @@ class Connection:
                 self._client = None
                 for task in self._sending:
                     task.cancel()
+
+    def _heed_cancellation(self) -> None:
+        """aiomqtt's waits can swallow one, or replace it with an error of their own."""
+        if self._task is not None and self._task.cancelling():
+            raise asyncio.CancelledError
 
     async def _subscribe(self, client: aiomqtt.Client) -> None:
         granted = await client.subscribe([(topic, self._broker.qos) for topic in self._topics])
@@ -140,20 +170,26 @@ class Connection:
                 self._task.cancel()
 
     async def _publish(
-        self, client: aiomqtt.Client, topic: str, payload: bytes, retain: bool
+        self,
+        client: aiomqtt.Client,
+        topic: str,
+        payload: bytes,
+        retain: bool,
+        then: Callable[[], None],
     ) -> None:
         with contextlib.suppress(aiomqtt.MqttError):
             await client.publish(topic, payload, 1 if retain else self._broker.qos, retain)
+        then()
 
     def _complain(self, error: aiomqtt.MqttError) -> None:
         """Wrong credentials end a run that never connected. Later, they may be a passing fault."""
         denied = any(getattr(error, "rc", None) == code for code in _DENIED)
         untrusted = isinstance(error.__context__, ssl.SSLCertVerificationError)
-        if (denied or untrusted) and not self._ever_joined:
+        if (denied or untrusted) and not self._ever_joined.is_set():
             what = "refused the username or password" if denied else "is not trusted"
             raise RunError(f"the broker at {self.endpoint} {what}: {error}") from None
         if not self._complained:
             self._complained = True
-            what = "lost the" if self._ever_joined else "cannot reach the"
+            what = "lost the" if self._ever_joined.is_set() else "cannot reach the"
             text = f"{what} broker at {self.endpoint} ({error}); trying again"
             self._log("warning", "broker_lost", text)

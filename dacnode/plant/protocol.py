@@ -12,14 +12,16 @@ from msgspec import Meta, Struct
 
 from dacnode.errors import InputError
 from dacnode.learning.space import Space
-from dacnode.settings.base import Action, Index, Probability, Reward
-from dacnode.settings.plants import Mode
+from dacnode.settings.base import Action, Index
+from dacnode.settings.plants import Mode, Mqtt
+from dacnode.tasks.devices import plain
+from dacnode.tasks.readings import Chance, Reading
 
 VERSION: Literal[1] = 1
 MAX_BYTES = 1_000_000
 
 Session = Annotated[str, Meta(min_length=1, max_length=64)]
-Chance = Annotated[float, Meta(gt=0, le=1)]
+State = Literal["online", "done", "stopped", "lost"]
 Code = Literal["malformed", "retained", "stale"]
 Place = tuple[str | None, int | None, int | None]
 
@@ -39,25 +41,13 @@ class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
     version: Literal[1]
 
 
-class Observation(Message, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Observation(Reading, frozen=True, kw_only=True):
     """From the plant: what it sees now, and from step 1 on, how it got there."""
 
+    version: Literal[1]
     session: Session
     episode: Index
     step: Index
-    state: int | list[float | list[float]]
-    mask: list[bool | Annotated[int, Meta(ge=0, le=1)]] | None = None
-    reward: Reward | None = None
-    terminated: bool = False
-    truncated: bool = False
-    discount: Probability | None = None
-    action: Action | None = None
-    probability: Chance | None = None
-    forced: bool = False
-
-    @property
-    def ends(self) -> bool:
-        return self.terminated or self.truncated
 
 
 class Reply(Message, frozen=True, kw_only=True):
@@ -84,7 +74,7 @@ class Refusal(Message, frozen=True, kw_only=True):
 class Status(Message, frozen=True, kw_only=True):
     """From the node, retained. `lost` is its last will. `session` is the last one it served."""
 
-    state: Literal["online", "done", "stopped", "lost"]
+    state: State
     mode: Mode
     space: Space
     deadline: float | None = None
@@ -107,13 +97,7 @@ def place(message: Observation | Reply | Refusal | _Heading) -> Place:
     return message.session, message.episode, message.step
 
 
-def _plain(value: Any) -> Any:
-    if not hasattr(value, "tolist"):
-        raise InputError(f"cannot send a {type(value).__name__} as JSON")
-    return value.tolist()
-
-
-encode = msgspec.json.Encoder(enc_hook=_plain).encode
+encode = msgspec.json.Encoder(enc_hook=plain).encode
 _decode_observation = msgspec.json.Decoder(Observation).decode
 _UNREADABLE = msgspec.DecodeError, UnicodeError, RecursionError
 
@@ -125,6 +109,38 @@ def read_observation(payload: bytes) -> Observation:
         return _decode_observation(payload)
     except _UNREADABLE as error:
         raise Refused("malformed", f"{error!s:.300}") from None
+
+
+def reply_to(
+    seen: Observation,
+    action: int | None = None,
+    probability: float | None = None,
+    done: bool = False,
+) -> Reply:
+    return Reply(
+        version=VERSION,
+        session=seen.session,
+        episode=seen.episode,
+        step=seen.step,
+        action=action,
+        probability=probability,
+        done=done,
+    )
+
+
+def status(state: State, env: Mqtt, space: Space, session: str | None = None) -> bytes:
+    # States count from 0 here, whatever the task's own file calls them.
+    space = msgspec.structs.replace(space, first_state=0)
+    return encode(
+        Status(
+            version=VERSION,
+            state=state,
+            mode=env.mode,
+            space=space,
+            deadline=env.deadline,
+            session=session,
+        )
+    )
 
 
 def refusal(error: Refused, payload: bytes) -> Refusal:

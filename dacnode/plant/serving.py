@@ -1,7 +1,5 @@
 """Runs a built-in or Gymnasium task as a node's plant."""
 
-import asyncio
-
 import numpy as np
 
 from dacnode.errors import InputError, RunError, SettingError
@@ -9,6 +7,7 @@ from dacnode.learning.observations import Mask
 from dacnode.learning.space import Observation, Space
 from dacnode.learning.stream import digest
 from dacnode.plant.client import Plant
+from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
 from dacnode.tasks.plants import served_task
 from dacnode.topology.topology import Topology
@@ -20,7 +19,8 @@ class ServedTask:
     def __init__(self, topology: Topology, name: str) -> None:
         plan = topology.plan(name)
         self.name, self.steps = name, 0
-        self._settings = settings = plan.settings
+        settings = plan.settings
+        self._metronome = Metronome(settings.rate)
         if not isinstance(settings.env, Mqtt) or settings.env.plant is None:
             raise InputError(
                 f"{topology.source}: node {name} has nothing to serve. It needs an `env` such as "
@@ -59,7 +59,7 @@ class ServedTask:
             action, chance = reply.action, None
             if action is None:
                 action, chance = self._own_choice(state, mask)
-            await self._pace()
+            await self._metronome.wait()
             state, mask, reward, terminated, truncated = self._environment.step(action)
             self.steps += 1
             reply = await plant.observe(
@@ -74,10 +74,6 @@ class ServedTask:
                 deadline=self._deadline,
             )
         return not reply.done
-
-    async def _pace(self) -> None:
-        if self._settings.rate is not None:
-            await asyncio.sleep(1 / self._settings.rate)
 
     def _own_choice(self, state: Observation, mask: Mask) -> tuple[int, float]:
         chances = self._behavior[state if len(self._behavior) > 1 else 0]

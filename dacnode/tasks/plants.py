@@ -1,4 +1,4 @@
-"""Tasks that are stepped from outside the node: plants over MQTT."""
+"""Tasks that are stepped from outside the node: plants over MQTT, and users' own classes."""
 
 from pathlib import Path
 
@@ -7,13 +7,13 @@ from dacnode.learning.stream import digest
 from dacnode.settings.plants import Mqtt, Python
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.catalogue import build_task
+from dacnode.tasks.devices import device_task
 from dacnode.tasks.task import Task, declared_space
 
 
 def plant_task(settings: Mqtt | Python, folder: Path) -> Task:
     if isinstance(settings, Python):
-        space = declared_space(settings)
-        return Task(space, digest(space))
+        return device_task(settings, folder)
     if (settings.mode == "deadline") != (settings.deadline is not None):
         cause = "`mode: deadline` and `deadline`, the seconds that the plant waits, go together"
         raise SettingError(cause, "mode" if settings.deadline is None else "deadline")

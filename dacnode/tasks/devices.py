@@ -1,0 +1,151 @@
+"""`kind: python`: the user's own sensor and actuator, as a class with `reset` and `step`."""
+
+import inspect
+import weakref
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dacnode.errors import InputError, RunError, SettingError
+from dacnode.learning.agent import Agent
+from dacnode.learning.space import Space
+from dacnode.learning.stream import digest
+from dacnode.settings.plants import Mode, Python
+from dacnode.settings.tasks import Observed
+from dacnode.tasks.readings import Controller, Reading, check_outcome
+from dacnode.tasks.task import Task, declared_space, import_object
+
+_IN_ORDER = "state", "reward", "terminated", "truncated"
+_FORMS = "states", "size", "low", "high", "features"
+
+
+class DeviceClass:
+    """Checked without making one, since that may open real hardware."""
+
+    def __init__(self, settings: Python, folder: Path) -> None:
+        self.settings = settings
+        try:
+            self.found = found = import_object(settings.class_path, folder)
+        except SettingError as error:
+            raise error.under("class") from None
+        for method in "reset", "step":
+            if not inspect.isclass(found) or not callable(getattr(found, method, None)):
+                raise SettingError(f"must be a class with a `{method}` method", "class")
+        methods = (getattr(found, name, None) for name in ("reset", "step", "close"))
+        self.is_async = any(map(inspect.iscoroutinefunction, methods))
+        signature = inspect.signature(found)
+        self._seeded = "seed" in signature.parameters
+        try:
+            signature.bind(**self._options(0))
+        except TypeError as error:
+            raise SettingError(f"{found.__name__}: {error}", "options") from None
+
+    def make(self, seed: int) -> Any:
+        return self.found(**self._options(seed))
+
+    def space(self) -> Space:
+        """What the file leaves out may be attributes of the class."""
+        settings = self.settings
+        owners = dict.fromkeys(
+            _FORMS, settings if any(getattr(settings, key) for key in _FORMS) else self.found
+        )
+        owners["actions"] = settings if settings.actions else self.found
+        try:
+            values = {key: getattr(owner, key, None) for key, owner in owners.items()}
+            return declared_space(msgspec.convert(_builtins(values), Observed))
+        except (msgspec.ValidationError, TypeError) as error:
+            raise SettingError(f"an attribute is wrong: {error}", "class") from None
+
+    def _options(self, seed: int) -> dict[str, Any]:
+        return ({"seed": seed % 2**32} if self._seeded else {}) | self.settings.options
+
+
+def device_task(settings: Python, folder: Path) -> Task:
+    device = DeviceClass(settings, folder)
+    space = device.space()
+
+    def source(agent: Agent, seed: int) -> _Simulated:
+        return _Simulated(device, agent, seed)
+
+    fingerprint = digest(settings.class_path, space)
+    return Task(space, fingerprint, source=None if device.is_async else source, may_block=True)
+
+
+def first_reading(returned: Any) -> Reading:
+    """A state, Gymnasium's (state, info), or a dict of a reading's fields."""
+    match returned:
+        case Mapping():
+            return _reading("reset", returned)
+        case (state, Mapping() as info):
+            return _reading("reset", {"state": state, "mask": info.get("action_mask")})
+        case _:
+            return _reading("reset", {"state": returned})
+
+
+def next_reading(returned: Any, mode: Mode) -> Reading:
+    """(state, reward), Gymnasium's five values or their first few, or a dict."""
+    match returned:
+        case Mapping():
+            fields = dict(returned)
+        case (_, _) | (_, _, _) | (_, _, _, _):
+            fields = dict(zip(_IN_ORDER, returned, strict=False))
+        case (*values, Mapping() as info) if len(values) == len(_IN_ORDER):
+            fields = dict(zip(_IN_ORDER, values, strict=True), mask=info.get("action_mask"))
+        case _:
+            wanted = "(state, reward), (state, reward, terminated, truncated) or a dict"
+            raise InputError(f"step must return {wanted}, not {returned!r:.60}")
+    seen = _reading("step", fields)
+    check_outcome(seen, mode)
+    return seen
+
+
+def describe_failure(error: BaseException) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+
+
+def plain(value: Any) -> Any:
+    """An array or a scalar of numpy's, as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a {type(value).__name__} is not a number or a list of numbers")
+    return value.tolist()
+
+
+def _builtins(value: Any) -> Any:
+    return msgspec.to_builtins(value, enc_hook=plain)
+
+
+def _reading(method: str, fields: Mapping[str, Any]) -> Reading:
+    try:
+        return msgspec.convert(_builtins(dict(fields)), Reading, strict=False)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise InputError(f"{method} returned something wrong: {error}") from None
+
+
+class _Simulated:
+    """On a virtual clock there is no waiting for a sensor to recover, so a failure ends the run."""
+
+    def __init__(self, device: DeviceClass, agent: Agent, seed: int) -> None:
+        self._controller = Controller(agent, device.settings.mode)
+        self._device = self._guarded(device.make, seed)
+        if hasattr(self._device, "close"):
+            weakref.finalize(self, self._device.close)
+
+    def run(self, count: int) -> bool:
+        for _ in range(count):
+            self._guarded(self._step)
+        return True
+
+    def _step(self) -> None:
+        controller, device = self._controller, self._device
+        if not controller.agent.in_episode:
+            controller.begin(first_reading(device.reset()))
+        controller.learn(next_reading(device.step(controller.choose()[0]), controller.mode))
+
+    def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except Exception as error:  # the class is the user's own code
+            step = self._controller.agent.experience.steps
+            raise RunError(f"the task failed at step {step}: {describe_failure(error)}") from error
