@@ -62,12 +62,17 @@ async def _inspect(topology: Topology, names: list[str], arguments: Namespace) -
             print(directions(topology, overlay, names), flush=True)
             broker = broker_of(topology, overlay)
             inspections = [
-                Inspection(name, envs[name], topology.plan(name).task.space, broker, _warnings)
+                Inspection(
+                    name,
+                    envs[name],
+                    topology.plan(name).task.space,
+                    broker,
+                    arguments.steps,
+                    _warnings,
+                )
                 for name in names
             ]
-            await asyncio.gather(
-                *(each.run(arguments.steps, arguments.patience) for each in inspections)
-            )
+            await asyncio.gather(*(each.run(arguments.patience) for each in inspections))
     return inspections
 
 

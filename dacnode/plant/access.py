@@ -63,9 +63,8 @@ def directions(topology: Topology, overlay: Mapping[str, Any], names: Sequence[s
     if len(names) > _MOST_LISTED:
         lines.append(f"  and likewise for {len(names) - _MOST_LISTED} more")
     if any(envs[name].plant for name in names):
-        port = "" if topology.fleet.mqtt.port or not overlay.get("mqtt") else endpoint.port
-        command = f"dacnode serve {shlex.quote(topology.source)}"
-        lines.append(f"to run them: {command}" + f" --set mqtt.port={port}" * bool(port))
+        port = f" --set mqtt.port={endpoint.port}" * ("mqtt" in overlay)
+        lines.append(f"to run them: dacnode serve {shlex.quote(topology.source)}{port}")
     return "\n".join(lines)
 
 

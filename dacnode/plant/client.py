@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import msgspec
@@ -28,7 +28,7 @@ from dacnode.plant.protocol import (
 from dacnode.settings.plants import Broker
 
 _RESEND_SECONDS = 1.0
-_DECODERS = {
+_DECODERS: dict[str, Callable[[bytes], Any]] = {
     leaf: msgspec.json.Decoder(kind).decode
     for leaf, kind in (("action", Reply), ("error", Refusal), ("status", Status))
 }

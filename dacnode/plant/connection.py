@@ -132,7 +132,8 @@ class Connection:
             raise asyncio.CancelledError
 
     async def _subscribe(self, client: aiomqtt.Client) -> None:
-        granted = await client.subscribe([(topic, self._broker.qos) for topic in self._topics])
+        qos: int = self._broker.qos
+        granted = await client.subscribe([(topic, qos) for topic in self._topics])
         for topic, code in zip(self._topics, granted, strict=False):
             if getattr(code, "is_failure", False):
                 raise RunError(f"the broker at {self.endpoint} does not let us read {topic}")

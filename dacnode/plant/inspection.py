@@ -20,14 +20,16 @@ _PROBE_SECONDS = 5.0
 
 
 class Inspection:
-    def __init__(self, name: str, env: Mqtt, space: Space, broker: Broker, log: Log) -> None:
-        self.name, self.inspector = name, Inspector(space, env.mode)
+    def __init__(
+        self, name: str, env: Mqtt, space: Space, broker: Broker, count: int, log: Log
+    ) -> None:
+        self.name, self.inspector = name, Inspector(space, env.mode, count)
         self.topics = protocol.Topics.of(prefix_of(broker), name)
         self._env, self._space, self._broker, self._log = env, space, broker, log
         self._heard = asyncio.Event()
 
-    async def run(self, count: int, patience: float) -> None:
-        """Until `count` observations have come, or none for `patience` seconds."""
+    async def run(self, patience: float) -> None:
+        """Until enough observations have come, or none for `patience` seconds."""
         if await self._node_is_online(patience):
             raise InputError(f"node {self.name} is online. Stop it first: this takes its place")
         topics = self.topics
@@ -39,16 +41,16 @@ class Inspection:
             self._log,
             will=(topics.status, self._status("lost")),
         )
-        async with connection.running(lambda: self._announce("stopped")):
-            await self._listen(count, patience)
+        async with connection.running(lambda: self._announce("done")):
+            await self._listen(patience)
         if topics.observation in await self._retained(patience):
             text = "the broker holds a retained observation: publish without the retain flag"
             self.inspector.note("error", text)
         self.inspector.conclude()
 
-    async def _listen(self, count: int, patience: float) -> None:
+    async def _listen(self, patience: float) -> None:
         inspector = self.inspector
-        while inspector.heard < count or inspector.probing:
+        while not inspector.done:
             self._heard.clear()
             probe_seconds = min(patience, _PROBE_SECONDS) + (self._env.deadline or 0)
             live = self._env.mode == "deadline"  # its next reading may be a whole period away

@@ -30,11 +30,12 @@ class Finding(NamedTuple):
 
 
 class Inspector:
-    def __init__(self, space: Space, mode: Mode, seed: int = 0) -> None:
+    def __init__(self, space: Space, mode: Mode, count: int) -> None:
         self.heard = 0
         self.findings: Counter[Finding] = Counter()
         self._space, self._mode = space, mode
-        self._random = random.Random(seed)
+        self._count = count
+        self._random = random.Random(0)
         self._order = Order()
         self._reply: Reply | None = None
         self._probes = [] if mode == "shadow" else [_SILENCE_AFTER, _OLD_REPLY_AFTER]
@@ -46,12 +47,18 @@ class Inspector:
     def probing(self) -> bool:
         return self._probe is not None
 
+    @property
+    def done(self) -> bool:
+        return self.heard >= self._count and not self.probing
+
     def note(self, level: Level, text: str) -> None:
         finding = Finding(level, text)
         if finding in self.findings or len(self.findings) < _MOST_FINDINGS:
             self.findings[finding] += 1
 
     def hear(self, payload: bytes) -> list[Reply | Refusal]:
+        if self.done:
+            return []
         try:
             seen = protocol.read_observation(payload)
             if seen.step:
@@ -68,7 +75,7 @@ class Inspector:
         self._order.accept(seen)
         self._just_refused = False
         earlier, self._reply = self._reply, self._answer(seen)
-        if self._probes and self.heard > self._probes[0] and not seen.ends:
+        if self._probes and self._probes[0] < self.heard < self._count and not seen.ends:
             self._probe = self._probes.pop(0)
             return [earlier] if earlier and self._probe == _OLD_REPLY_AFTER else []
         return [self._reply]
@@ -114,8 +121,8 @@ class Inspector:
         return protocol.refusal(refused, payload)
 
     def _answer(self, seen: Observation) -> Reply:
-        if seen.ends or self._mode == "shadow":
-            return protocol.reply_to(seen)
+        if seen.ends or self._mode == "shadow" or self.done:
+            return protocol.reply_to(seen, done=self.done)
         allowed = [k for k in range(self._space.actions) if seen.mask is None or seen.mask[k]]
         return protocol.reply_to(seen, self._random.choice(allowed), 1 / len(allowed))
 

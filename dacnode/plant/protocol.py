@@ -14,8 +14,7 @@ from dacnode.errors import InputError
 from dacnode.learning.space import Space
 from dacnode.settings.base import Action, Index
 from dacnode.settings.plants import Mode, Mqtt
-from dacnode.tasks.devices import plain
-from dacnode.tasks.readings import Chance, Reading
+from dacnode.tasks.readings import Chance, Reading, plain
 
 VERSION: Literal[1] = 1
 MAX_BYTES = 1_000_000

@@ -14,7 +14,7 @@ from dacnode.learning.space import Space
 from dacnode.learning.stream import digest
 from dacnode.settings.plants import Mode, Python
 from dacnode.settings.tasks import Observed
-from dacnode.tasks.readings import Controller, Reading, check_outcome
+from dacnode.tasks.readings import Controller, Reading, check_outcome, plain
 from dacnode.tasks.task import Task, declared_space, import_object
 
 _IN_ORDER = "state", "reward", "terminated", "truncated"
@@ -103,13 +103,6 @@ def next_reading(returned: Any, mode: Mode) -> Reading:
 
 def describe_failure(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-
-
-def plain(value: Any) -> Any:
-    """An array or a scalar of numpy's, as Python's own."""
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"a {type(value).__name__} is not a number or a list of numbers")
-    return value.tolist()
 
 
 def _builtins(value: Any) -> Any:

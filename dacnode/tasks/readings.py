@@ -1,7 +1,7 @@
 """What a plant reports after an action, and how an agent learns from it."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -38,6 +38,13 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     @property
     def ends(self) -> bool:
         return self.terminated or self.truncated
+
+
+def plain(value: Any) -> Any:
+    """An array or a scalar of numpy's, as Python's own."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a {type(value).__name__} is not a number or a list of numbers")
+    return value.tolist()
 
 
 def check_outcome(seen: Reading, mode: Mode) -> None:
