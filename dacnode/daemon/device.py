@@ -29,7 +29,6 @@ class DeviceService:
         self._metronome = Metronome(daemon.plan.settings.rate)
         self._worker = Worker(self._class.is_async)
         self._device: Any = None
-        self._closing: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
         daemon, failures, pause = self._daemon, 0, _FIRST_RETRY
@@ -48,11 +47,11 @@ class DeviceService:
                     pause = _FIRST_RETRY
                     daemon.wake()
         finally:  # the node may end while an actuator is still being made safe
-            self._closing = asyncio.create_task(self._close())
+            closing = asyncio.create_task(self._close())
             try:
-                await asyncio.shield(self._closing)
+                await asyncio.shield(closing)
             except asyncio.CancelledError:
-                await self._closing
+                await closing
                 raise
 
     def _wanted(self) -> bool:
@@ -76,7 +75,8 @@ class DeviceService:
             if hasattr(self._device, "close"):
                 await asyncio.wait_for(self._worker.call(self._device.close), _CLOSE_SECONDS)
         except Exception as error:
-            self._report(error, f"to close within {_CLOSE_SECONDS:g} s")
+            late = isinstance(error, TimeoutError)
+            self._report(error, "to close" + f" within {_CLOSE_SECONDS:g} s" * late)
         finally:
             self._worker.close()
 

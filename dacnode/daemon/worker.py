@@ -29,13 +29,14 @@ class Worker:
 
     def close(self) -> None:
         if self._loop is not None:
-            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._loop.call_soon_threadsafe(self._loop.call_soon, self._loop.stop)
         self._calls.put(None)
 
     def _serve(self) -> None:
         if self._loop is not None:
-            self._loop.run_forever()
-            self._loop.close()
+            loop = self._loop
+            with asyncio.Runner(loop_factory=lambda: loop):  # it cancels what the class left behind
+                loop.run_forever()
             return
         for call, future in iter(self._calls.get, None):
             if future.set_running_or_notify_cancel():
@@ -56,5 +57,7 @@ async def _awaited(call: Call) -> Any:
     result = _contained(call)
     try:
         return await result if inspect.isawaitable(result) else result
-    except SystemExit as error:
+    except (SystemExit, asyncio.CancelledError) as error:
+        if (task := asyncio.current_task()) is not None and task.cancelling():
+            raise
         raise RuntimeError(f"it raised {error!r}") from error

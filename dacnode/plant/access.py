@@ -76,6 +76,7 @@ def check_access(topology: Topology, names: Sequence[str]) -> None:
 
 def credentials(broker: Broker) -> tuple[str | None, ssl.SSLContext | None]:
     """The password and the TLS context."""
+    _check_host(broker.host or LOOPBACK)
     password, context = _password(broker), _tls_context(broker)
     exposed = context is None and not endpoint_of(broker).is_loopback
     if password is not None and exposed and not broker.insecure:
@@ -84,6 +85,15 @@ def credentials(broker: Broker) -> tuple[str | None, ssl.SSLContext | None]:
             "or opt out with mqtt.insecure: true"
         )
     return password, context
+
+
+def _check_host(host: str) -> None:
+    if host.count(":") == 1:
+        raise InputError(f"mqtt.host: {host} has a port, which goes in mqtt.port")
+    try:
+        host.encode("idna")
+    except UnicodeError:
+        raise InputError(f"mqtt.host: {host} is not a host name") from None
 
 
 def _password(broker: Broker) -> str | None:

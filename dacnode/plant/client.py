@@ -144,7 +144,7 @@ class Plant:
             episode=episode,
             step=step,
             state=state,
-            mask=mask,
+            mask=None if mask is None else list(map(bool, mask)),
             reward=reward,
             terminated=bool(terminated),
             truncated=bool(truncated),

@@ -9,6 +9,7 @@ from dacnode.learning.stream import digest
 from dacnode.plant.client import Plant
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
+from dacnode.tasks.devices import describe_failure
 from dacnode.tasks.plants import served_task
 from dacnode.topology.topology import Topology
 
@@ -48,7 +49,7 @@ class ServedTask:
         except (InputError, RunError):
             raise
         except Exception as error:  # the environment may be the user's own code
-            cause = f"{type(error).__name__}: {error}"
+            cause = describe_failure(error)
             raise RunError(f"node {self.name}'s task failed: {cause}") from error
 
     async def _episode(self, plant: Plant) -> bool:

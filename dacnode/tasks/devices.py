@@ -102,7 +102,8 @@ def next_reading(returned: Any, mode: Mode) -> Reading:
 
 
 def describe_failure(error: BaseException) -> str:
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    named = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return str(error) if isinstance(error, InputError) else named
 
 
 def _builtins(value: Any) -> Any:
