@@ -1,0 +1,71 @@
+"""The rivals of a learnt policy, and the controller that shadow mode watches."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from dacnode.learning.policy import Policy
+from dacnode.learning.trace import Floats
+from dacnode.traffic.engine import sumo
+from dacnode.traffic.junction import Junction
+from dacnode.traffic.roads import Signal, is_green, program_of
+from dacnode.traffic.sensing import HALTED
+
+Controller = Callable[[Junction], int]
+
+_WAVE_RANGE = 100.0
+_CYCLIC_GREEN = 15  # seconds
+_RANDOM_SHARE = 0.2
+_ACTUATED_GREEN = 5, 50  # netconvert's shortest and longest, for a phase that states none
+
+
+def wave(junction: Junction) -> int:
+    """Serves the most halted and approaching vehicles."""
+    vehicles = junction.view.vehicles
+    links = [v.link for v in vehicles if v.speed < HALTED or v.distance <= _WAVE_RANGE]
+    return _best(junction, junction.serves[:, links].sum(1))
+
+
+def max_pressure(junction: Junction) -> int:
+    """Serves the movements whose queues most exceed the queues that they lead to."""
+    vehicles, beyond, _ = junction.view
+    halted = [v.link for v in vehicles if v.speed < HALTED]
+    queues = np.bincount(np.array(halted, int), minlength=len(beyond))
+    return _best(junction, junction.serves @ (queues - beyond))
+
+
+def frozen(policies: Mapping[str, Policy]) -> Controller:
+    """Each signal takes its policy's likeliest action."""
+    return lambda junction: policies[junction.signal.name].act(
+        junction.rows(), junction.allowed(), greedy=True
+    )
+
+
+def cyclic_chances(junction: Junction) -> Floats:
+    """The greens in turn, with a share of random choices."""
+    allowed, lights = np.array(junction.allowed()), junction.lights
+    due = lights.phase + (junction.now - lights.green_at >= _CYCLIC_GREEN)
+    turn = (due + np.arange(len(allowed))) % len(allowed)
+    chances: Floats = _RANDOM_SHARE * allowed / allowed.sum()
+    chances[turn[allowed[turn]][0]] += 1 - _RANDOM_SHARE
+    return np.minimum(chances, 1)
+
+
+def actuate(signal: Signal) -> None:
+    """Hands the signal's own phases to SUMO's gap-based control."""
+    program = program_of(signal.name)
+    if program.type == sumo.TRAFFICLIGHT_TYPE_STATIC:
+        phases = []
+        for phase in program.phases:
+            limits = phase.minDur, phase.maxDur
+            if is_green(phase.state) and phase.minDur == phase.maxDur:
+                limits = _ACTUATED_GREEN
+            phases.append(sumo.trafficlight.Phase(phase.duration, phase.state, *limits, phase.next))
+        logic = sumo.trafficlight.Logic("dacnode", sumo.TRAFFICLIGHT_TYPE_ACTUATED, 0, phases)
+        sumo.trafficlight.setProgramLogic(signal.name, logic)
+
+
+def _best(junction: Junction, scores: Floats) -> int:
+    """A tie keeps the current green."""
+    scores[junction.lights.phase] += 0.5
+    return int(np.where(junction.allowed(), scores, -np.inf).argmax())

@@ -1,0 +1,46 @@
+"""The topology of a scenario: a node per signal, with the same settings for every network."""
+
+from pathlib import Path
+from typing import Any
+
+from dacnode.errors import InputError
+from dacnode.learning.policy import Policy
+from dacnode.traffic.junction import FEATURES
+from dacnode.traffic.scenario import Scenario
+
+LEARNING = {
+    "discount": 0.9,
+    "exploration": 0.05,
+    "replay": 32,
+    "critic": {"step": 0.002, "decay": 0.5},
+    "actor": {
+        "correction": True,
+        "step": 0.1,
+        "taper": {"after": 2000, "power": 1},
+        "decay": 0.5,
+        "bound": 10,
+    },
+}
+# Rounds follow the decisions and not the wall clock, so a slow machine learns as a fast one does.
+_NETWORK = {"round_steps": 5, "interval": 60, "timeout": 60, "idle_after": 600}
+
+
+def topology_of(scenario: Scenario, seed: int, shadow: bool) -> dict[str, Any]:
+    env = {"kind": "mqtt", "features": list(FEATURES), "mode": "shadow" if shadow else "lockstep"}
+    return {
+        "version": 1,
+        "seed": seed,
+        "graph": {"edges": [list(edge) for edge in scenario.neighbours]},
+        "network": _NETWORK,
+        "mqtt": {"qos": 0},  # the bridge resends, so acknowledgements would only double the traffic
+        "defaults": {"env": env, **LEARNING},
+        "nodes": {s.name: {"env": {"actions": len(s.greens)}} for s in scenario.signals},
+    }
+
+
+def shared_weights(source: Path) -> Policy:
+    """From a policy file, a node's folder, or the folder of a whole run."""
+    policy = Policy.load(min(source.glob("node-*/policy.json"), default=source))
+    if policy.space.features != FEATURES:
+        raise InputError(f"{source} is not a policy from `dacnode sumo`: its features differ")
+    return policy.shared_only()
