@@ -1,7 +1,114 @@
-"""A node's health and metrics over HTTP."""
+"""A node's /health, /metrics and /status over HTTP.
 
-from typing import Any
+It shares the loop with control, so it only reads, and bounds what a client can cost.
+"""
+
+import asyncio
+import contextlib
+import socket
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from dacnode.daemon.prometheus import CONTENT_TYPE, exposition
+from dacnode.node.status import status
+from dacnode.storage.folder import FORMAT
+from dacnode.topology.addresses import Endpoint
+
+if TYPE_CHECKING:
+    from dacnode.daemon.daemon import Daemon
+
+MOST_CLIENTS = 32
+MOST_REQUEST_BYTES = 8192
+_CLIENT_SECONDS = 5
+_ACCEPT_GAP = 0.01  # so at most 100 requests a second
+_RETRY_SECONDS = 2
+_TEXT, _JSON = "text/plain; charset=utf-8", "application/json"
 
 
-async def serve_metrics(daemon: Any) -> None:
-    pass
+async def serve_metrics(daemon: "Daemon") -> None:
+    clients: list[asyncio.Task[None]] = []
+    with await _listen(daemon) as listener:
+        try:
+            while True:
+                await _readable(listener)
+                with contextlib.suppress(OSError):  # it hung up, or no descriptor is free
+                    connection, _ = listener.accept()
+                    clients = [client for client in clients if not client.done()]
+                    if len(clients) >= MOST_CLIENTS:  # idle clients must not shut a probe out
+                        clients.pop(0).cancel()
+                    clients.append(asyncio.create_task(_converse(daemon, connection)))
+                await asyncio.sleep(_ACCEPT_GAP)
+        finally:
+            for client in clients:
+                client.cancel()
+
+
+async def _listen(daemon: "Daemon") -> socket.socket:
+    endpoint = daemon.topology.endpoints[daemon.name].metrics
+    assert isinstance(endpoint, Endpoint)
+    family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
+    warned = False
+    while True:
+        try:
+            listener = socket.create_server(endpoint, family=family)
+        except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
+            if not warned:
+                text = f"cannot serve metrics on {endpoint}: {error}. Going on, and trying again"
+                daemon.log("warning", "metrics", text)
+            warned = True
+            await asyncio.sleep(_RETRY_SECONDS)
+        else:
+            listener.setblocking(False)
+            return listener
+
+
+async def _readable(listener: socket.socket) -> None:
+    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(listener, ready.set)
+    try:
+        await ready.wait()
+    finally:
+        loop.remove_reader(listener)
+
+
+async def _converse(daemon: "Daemon", connection: socket.socket) -> None:
+    with connection, contextlib.suppress(OSError):
+        connection.setblocking(False)
+        async with asyncio.timeout(_CLIENT_SECONDS):
+            request = b""
+            while b"\n\r\n" not in request and b"\n\n" not in request:
+                part = await daemon.loop.sock_recv(connection, MOST_REQUEST_BYTES)
+                request += part
+                if not part or len(request) > MOST_REQUEST_BYTES:
+                    return
+            code, kind, body = _answer(daemon, request)
+            head = (
+                f"HTTP/1.1 {code}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n"
+                "Allow: GET, HEAD\r\nConnection: close\r\n\r\n"
+            )
+            body = b"" if request.startswith(b"HEAD ") else body
+            await daemon.loop.sock_sendall(connection, head.encode() + body)
+
+
+def _answer(daemon: "Daemon", request: bytes) -> tuple[str, str, bytes]:
+    words = request.partition(b"\n")[0].split()
+    if len(words) != 3:
+        return "400 Bad Request", _TEXT, b"this is not an HTTP request\n"
+    if words[0] not in (b"GET", b"HEAD"):
+        return "405 Method Not Allowed", _TEXT, b"this endpoint is read-only\n"
+    now = status(daemon.node, daemon.loop.time())
+    whose = {"version": FORMAT, "node": daemon.name}
+    match words[1].partition(b"?")[0]:
+        case b"/metrics":
+            return "200 OK", CONTENT_TYPE, exposition(daemon.name, now).encode()
+        case b"/health":
+            return "200 OK", _JSON, msgspec.json.encode(whose | {"state": now["state"]})
+        case b"/status":
+            # These let a watcher tell this node from another run's on the same port.
+            run = {
+                "fleet": str(daemon.topology.identity),
+                "folder": str(daemon.folder.path.resolve()),
+            }
+            return "200 OK", _JSON, msgspec.json.encode(whose | run | now)
+    return "404 Not Found", _TEXT, b"there are /health, /metrics and /status\n"

@@ -1,0 +1,97 @@
+"""`dacnode status`: what a running fleet is doing."""
+
+import asyncio
+import shutil
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dacnode.analysis.summary import aligned
+from dacnode.cli.options import add_overrides, read_topology
+from dacnode.storage.folder import FORMAT
+from dacnode.testbed.watch import survey, targets_of_run, targets_of_topology
+
+Nodes = dict[str, dict[str, Any]]
+_REFRESH_SECONDS = 1
+_MOST_NOTES = 3
+_HEAD = "node,state,steps,steps/s,rounds,TD error,return,disagreement,hears,oldest,missed,drops"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("config", metavar="FILE|DIR", help="the topology, or the run's folder")
+    parser.add_argument("--json", action="store_true", help="print every figure once, as JSON")
+    parser.add_argument("--once", action="store_true", help="do not refresh, even on a terminal")
+    add_overrides(parser)
+
+
+def run(arguments: Namespace) -> None:
+    path = Path(arguments.config)
+    fixed = None if path.is_dir() else targets_of_topology(read_topology(arguments))
+
+    def look() -> Nodes:  # a folder is read each time: a restarted node may have another port
+        return asyncio.run(survey(fixed or targets_of_run(path)))
+
+    nodes = look()
+    if arguments.json:
+        print(msgspec.json.encode({"version": FORMAT, "nodes": nodes}).decode())
+    elif arguments.once or not sys.stdout.isatty():
+        print(_page(nodes, {}, len(nodes), fixed is not None))
+    else:
+        before: Nodes = {}
+        while True:
+            room = max(1, shutil.get_terminal_size().lines - _MOST_NOTES - 5)
+            print("\x1b[H\x1b[J" + _page(nodes, before, room, fixed is not None), flush=True)
+            if all(node["state"] == "done" for node in nodes.values()):
+                return
+            time.sleep(_REFRESH_SECONDS)
+            before, nodes = nodes, look()
+
+
+def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
+    names = list(nodes)
+    if len(names) > room:  # those in trouble go first
+        names = sorted(names, key=lambda name: nodes[name]["live"])[:room]
+    head = _HEAD.split(",")
+    rows = [[name, *_cells(nodes[name], before.get(name, {}))] for name in names]
+    table = aligned([head, *(row + ["-"] * (len(head) - len(row)) for row in rows)])
+    live = sum(node["live"] for node in nodes.values())
+    lost = [f"node {k}: {v['error']}" for k, v in nodes.items() if v["state"] == "unreachable"]
+    lines = [table, f"{live} of {len(nodes)} nodes answer", *lost[:_MOST_NOTES]]
+    if len(names) < len(nodes):
+        lines[1] += f"; {len(names)} are shown, and --once shows all"
+    if from_file and not live:
+        lines.append("A fleet under `dacnode up` or Docker has other ports: give its folder.")
+    return "\n".join(lines)
+
+
+def _cells(node: dict[str, Any], before: dict[str, Any]) -> list[str]:
+    if "steps" not in node:
+        return [node["state"]]
+    links = node["neighbours"].values()
+    # Since the last look, or else over the whole run.
+    since = before if before.get("live") and before["steps"] <= node["steps"] else {}
+    steps, seconds = (node[key] - since.get(key, 0) for key in ("steps", "seconds"))
+    cells = [
+        node["state"],
+        f"{node['steps']:,}",
+        f"{steps / seconds:,.0f}" if node["live"] and seconds > 0 else "-",
+        f"{node['rounds']:,}",
+        *(
+            "-" if node[k] is None else f"{node[k]:.3g}"
+            for k in ("td_error", "return", "disagreement")
+        ),
+    ]
+    if not node["live"]:
+        return cells
+    ages = [link["age"] for link in links if link["age"] is not None]
+    return [
+        *cells,
+        f"{sum(link['alive'] and link['age'] is not None for link in links)}/{len(links)}",
+        f"{max(ages):.1f} s" if ages else "-",
+        f"{sum(link['missed'] for link in links):,}",
+        f"{sum(sum(link['drops'].values()) for link in links):,}",
+    ]
