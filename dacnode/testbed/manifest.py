@@ -15,11 +15,21 @@ _HEADER = f"{_MARK}, format 1. Edits are lost when it is written again.\n"
 class _Dumper(yaml.SafeDumper):
     """Quotes whatever dacnode, Compose or Kubernetes might take for a number or a switch."""
 
+    def generate_anchor(self, node: yaml.Node) -> str:
+        self.last_anchor_id += 1
+        return f"shared{self.last_anchor_id}"
+
     def represent_text(self, text: str) -> yaml.ScalarNode:
         if text is MERGE:
             return self.represent_scalar("tag:yaml.org,2002:merge", text)
         word = text.lower() in ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
-        style = "|" if "\n" in text else '"' if word or not re.match("[A-Za-z/]", text) else None
+        style = (
+            "|"
+            if "\n" in text
+            else '"'
+            if word or not re.match(r"[A-Za-z/]|\./|--\w", text)
+            else None
+        )
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

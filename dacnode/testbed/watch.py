@@ -100,7 +100,9 @@ async def survey(targets: Mapping[str, Target]) -> dict[str, dict[str, Any]]:
             cause = "a node of another run answers"
         except OSError as error:
             cause = (
-                os.strerror(error.errno) if (error.errno or 0) > 0 else str(error) or "no answer"
+                os.strerror(error.errno)
+                if isinstance(error, ConnectionError) and error.errno
+                else str(error) or "no answer"
             )
         except (ValueError, RecursionError):
             cause = "what answers is not a dacnode"

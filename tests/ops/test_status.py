@@ -41,7 +41,10 @@ def test_it_follows_a_fleet_from_running_to_killed_and_stopped(status):
         assert "give its folder" in status("fleet.yaml")
 
         ours, theirs = pty.openpty()
-        with background("status", "run", stdout=theirs) as watcher, os.fdopen(ours, "rb", 0) as screen:
+        with (
+            background("status", "run", stdout=theirs) as watcher,
+            os.fdopen(ours, "rb", 0) as screen,
+        ):
             os.close(theirs)
             shown = b""
             while shown.count(b"2 of 2 nodes answer") < 2:
