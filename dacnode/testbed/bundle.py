@@ -13,13 +13,12 @@ from dacnode.consensus.graph import listed
 from dacnode.errors import InputError
 from dacnode.plant.access import endpoint_of, mqtt_nodes, uses_tls
 from dacnode.testbed.belongings import KEYS, Belongings, files_under
-from dacnode.testbed.broker import MOSQUITTO
 from dacnode.testbed.manifest import dump
 from dacnode.topology.topology import Topology
 
 PEER_PORT, METRICS_PORT, BROKER_PORT = 7000, 7001, 1883
 BROKER_IMAGE, BROKER_CONFIG = "eclipse-mosquitto:2", "/mosquitto/config/mosquitto.conf"
-BROKER_SETTINGS = MOSQUITTO.format(port=BROKER_PORT, host="0.0.0.0")
+BROKER_SETTINGS = f"listener {BROKER_PORT}\nallow_anonymous true\nset_tcp_nodelay true\n"
 USER = 10001  # as in docker/Dockerfile
 TOPOLOGY, RESULTS, SECRETS = "/topology/topology.yaml", "/results", "/secrets"
 _START_SECONDS = 120  # containers start further apart than processes do
