@@ -28,6 +28,8 @@ class FeatureMap:
     encode: Callable[[Floats], tuple[Indices, Floats]]
     one_hot: bool = False
     spans_constant: bool = False
+    tabular: bool = False
+    """No two states have the same feature."""
 
 
 def feature_map(settings: Features | None, space: Space) -> FeatureMap:
@@ -65,9 +67,11 @@ def _dense(size: int, values: Callable[[Floats], Floats], constant: bool = False
 def _tabular(space: Space) -> FeatureMap:
     if space.states is None:
         raise SettingError("tabular features need numbered states; use kind: tiles or rbf", "kind")
-    return FeatureMap(
-        space.states, 1, lambda s: (s.astype(np.int64)[:, None], np.ones((len(s), 1))), True, True
-    )
+
+    def encode(states: Floats) -> tuple[Indices, Floats]:
+        return states.astype(np.int64)[:, None], np.ones((len(states), 1))
+
+    return FeatureMap(space.states, 1, encode, one_hot=True, spans_constant=True, tabular=True)
 
 
 def _matrix(rows: list[list[float]], space: Space) -> FeatureMap:
@@ -106,6 +110,7 @@ def _from_table(table: Floats) -> FeatureMap:
         lambda s: (index[s.astype(int)], value[s.astype(int)]),
         one_hot,
         spans,
+        tabular=one_hot and bool((active.sum(0) <= 1).all()),
     )
 
 
@@ -121,7 +126,7 @@ def _to_unit_box(space: Space) -> Callable[[Floats], Floats]:
     def convert(observations: Floats) -> Floats:
         x = observations.reshape(-1, size)
         x = (np.where(squashed, x / (1 + np.abs(x)), x) - low) * scale
-        return np.minimum(np.maximum(x, 0), 1)
+        return np.asarray(np.minimum(np.maximum(x, 0), 1))
 
     return convert
 

@@ -91,10 +91,12 @@ class Layout:
         return self.actor_map is not None and self.actor_map.one_hot
 
     @property
+    def exact_actor(self) -> bool:
+        return self.actor_map is not None and self.actor_map.tabular
+
+    @property
     def exact_critic(self) -> bool:
-        """Whether the critic can tell every state apart."""
-        states = self.space.states or np.inf
-        return any(each.one_hot and each.size >= states - 1 for each in self.critic_maps)
+        return any(each.tabular for each in self.critic_maps)
 
     def gibbs(self, parameters: Floats, rows: int, temperature: float) -> Gibbs:
         """For a finite task, with every state's row written. Otherwise with `rows` empty ones."""

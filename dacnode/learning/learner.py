@@ -1,7 +1,7 @@
 """One node's learning: its parameters, its steps, and the actor's move at the end of a round.
 
 Every factor in a shared step, other than the node's weight and mean gradient, is the same across
-the fleet: the RMS is averaged over the network, and the schedule follows the fleet's clock.
+the fleet: the gradient's usual size is averaged over the network, and the schedule follows the fleet's clock.
 Anything else would change the tasks' weights.
 """
 
@@ -28,7 +28,9 @@ _SHORTEST_ROUND = 20
 _PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
 _ROUNDS_PER_DOUBLING = 250
 _LONGEST_ROUND = 1000
-_SCALE_MEMORY = 0.02
+_SLOWEST_MEMORY = 0.004
+_FIRST_MEMORY = 4
+_MEMORY_ROUNDS = 5
 _WARM_UP_ROUNDS = 20
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
@@ -112,7 +114,7 @@ class Learner:
         rule = self.rule
         if active:
             if self.weighting is not None:
-                share = max(_SCALE_MEMORY * pace, 1 / (1 + clock / self._base_round))
+                share = self._memory(clock) * pace
                 averages = self.parameters[self.layout.averages.span]
                 self._factor = fairness.track(
                     self.weighting, averages, self.value, self.weight, share
@@ -163,15 +165,18 @@ class Learner:
         if rule.start_objective:  # the gradient is a sum over an episode
             gain *= self.experience.mean_length
         rounds = clock / self._base_round
-        warmth = min(1.0, rounds / _WARM_UP_ROUNDS) * math.sqrt(
-            -math.expm1(-_SCALE_MEMORY * rounds)
-        )
+        warmth = min(1.0, rounds / _WARM_UP_ROUNDS)
         step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
+        memory = self._memory(clock) * pace
         for start, size, scales, shared in self._blocks:
             say = self.weight * self._factor if shared else 1.0
-            self.vectors.ascend(start, size, scales, gain * say, step, _SCALE_MEMORY * pace)
+            self.vectors.ascend(start, size, scales, gain * say, step, memory)
             self.vectors.clear_gradient(start, size)
         update.samples = 0
+
+    def _memory(self, clock: int) -> float:
+        """How far a round moves a network average. Its own term makes a node's copy differ by that."""
+        return max(_SLOWEST_MEMORY, 1 / (_FIRST_MEMORY + clock / self._base_round / _MEMORY_ROUNDS))
 
     def _schedule(self, clock: int) -> None:
         rule, update = self.rule, self.update

@@ -1,72 +1,68 @@
-"""The update rule's constants: what the user set, and otherwise what the algorithm and layout ask."""
+"""The update rule's constants: what the user set, or else what the algorithm and layout ask."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any
 
 from dacnode.learning.layout import Layout
 from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.learning import Learning, Taper
 
 UNBOUNDED = 1e30  # what counts as finite; it fits a float32
-Value = TypeVar("Value")
+_LONGEST_HORIZON = 333
 
 
 @dataclass(frozen=True)
 class Rule:
-    batched: bool
-    """The actor moves once a round, by its mean gradient over the running RMS."""
-    natural: bool
-    implicit: bool
-    start_objective: bool
-    critic_step: float
-    critic_taper: Taper | None
-    critic_decay: float
-    actor_step: float
-    actor_taper: Taper | None
-    actor_decay: float
-    emphasis_decay: float
-    ratio_cut: float
-    follow_on_cap: float
-    temperature: float
-    bound: float
-    replay: float
-    negligible: float
+    """The defaults are Algorithm 1 as printed, with the constants of the paper's experiments."""
+
+    batched: bool = False
+    """The actor moves once a round, by its mean gradient over that gradient's usual size."""
+    natural: bool = False
+    implicit: bool = False
+    start_objective: bool = False
+    critic_step: float = 0.02
+    critic_taper: Taper | None = None
+    critic_decay: float = 1.0
+    actor_step: float = 2e-4
+    actor_taper: Taper | None = None
+    actor_decay: float = 1.0
+    emphasis_decay: float = 1.0
+    ratio_cut: float = math.inf
+    follow_on_cap: float = math.inf
+    temperature: float = 1 / 20
+    bound: float = UNBOUNDED
+    replay: float = 0.0
+    negligible: float = 1e-20
 
 
 def resolve(settings: Learning, fleet: FleetSettings, layout: Layout) -> Rule:
     critic, actor, traces = settings.critic, settings.actor, settings.traces
-    stable = fleet.algorithm == "stabilized"
-    emphasis = _given(critic.decay, 0.5) if fleet.algorithm == "emphatic" else 1.0
-    # Traces make up for what the critic cannot represent. An exact one needs none.
-    decay = (0.0 if layout.exact_critic else 0.9) if stable else emphasis
-    temperature = _given(actor.temperature, 1.0 if stable else 1 / 20)
-    discount = settings.discount if isinstance(settings.discount, float | int) else 1
-    horizon = 1 / max(1 - discount, 0.003)
-    return Rule(
-        batched=stable,
-        natural=stable and layout.one_hot_actor,
-        implicit=_given(critic.implicit, stable),
-        start_objective=fleet.objective == "start",
-        critic_step=_given(critic.step, (0.1 if layout.exact_critic else 0.05) if stable else 0.02),
-        critic_taper=_unless_off(critic.taper, None, None),
-        critic_decay=_given(critic.decay, decay),
-        actor_step=0
-        if actor.frozen
-        else _given(actor.step, 0.25 * temperature if stable else 2e-4),
-        actor_taper=_unless_off(
-            actor.taper, Taper(after=5000, floor=0.1) if stable else None, None
-        ),
-        actor_decay=_given(actor.decay, decay),
-        emphasis_decay=emphasis,
-        ratio_cut=_unless_off(traces.ratio_cut, 1 if stable else math.inf, math.inf),
-        follow_on_cap=_unless_off(
-            traces.follow_on_cap, 3 * horizon if stable else math.inf, math.inf
-        ),
-        temperature=temperature,
-        bound=_unless_off(actor.bound, 5 * temperature if stable else UNBOUNDED, UNBOUNDED),
-        replay=_given(settings.replay, 8 if stable else 0),
-        negligible=1e-3 if stable else 1e-20,
+    if fleet.algorithm == "stabilized":
+        rule = _stabilized(settings, layout)
+    elif fleet.algorithm == "emphatic":
+        decay = 0.5 if critic.decay is None else critic.decay
+        rule = Rule(critic_decay=decay, actor_decay=decay, emphasis_decay=decay)
+    else:
+        rule = Rule()
+    given: dict[str, Any] = {
+        "start_objective": fleet.objective == "start",
+        "implicit": critic.implicit,
+        "critic_step": critic.step,
+        "critic_taper": critic.taper,
+        "critic_decay": critic.decay,
+        "actor_step": 0.0 if actor.frozen else actor.step,
+        "actor_taper": actor.taper,
+        "actor_decay": actor.decay,
+        "temperature": actor.temperature,
+        "bound": actor.bound,
+        "ratio_cut": traces.ratio_cut,
+        "follow_on_cap": traces.follow_on_cap,
+        "replay": settings.replay,
+    }
+    off = Rule()
+    return replace(
+        rule, **{k: getattr(off, k) if v == "off" else v for k, v in given.items() if v is not None}
     )
 
 
@@ -76,9 +72,28 @@ def tapered(step: float, taper: Taper | None, steps: float) -> float:
     return step * max(taper.floor, math.pow(1 + steps / taper.after, -taper.power))
 
 
-def _given(value: Value | None, default: Value) -> Value:
-    return default if value is None else value
-
-
-def _unless_off(value: Value | Literal["off"] | None, default: Value, off: Value) -> Value:
-    return off if isinstance(value, str) else _given(value, default)
+def _stabilized(settings: Learning, layout: Layout) -> Rule:
+    temperature = settings.actor.temperature or 1.0
+    discount = max(settings.discount) if isinstance(settings.discount, list) else settings.discount
+    # Traces make up for what the critic cannot represent. An exact one needs none.
+    decay, replay = (0.0, 16) if layout.exact_critic else (0.9, 8)
+    # An actor that tells all states apart has no wrong basin to fall into, and no mixed optimum
+    # to hold still at, so it may stride.
+    actor_step = 0.5 if layout.exact_actor else 0.1
+    critic_step = 0.3 if layout.exact_actor and layout.exact_critic else 0.05
+    return Rule(
+        batched=True,
+        natural=layout.one_hot_actor,
+        implicit=True,
+        critic_step=critic_step,
+        critic_decay=decay,
+        actor_step=actor_step * temperature,
+        actor_taper=Taper(after=5000, floor=0.1),
+        actor_decay=decay,
+        ratio_cut=1.0,
+        follow_on_cap=3 / max(1 - discount, 1 / _LONGEST_HORIZON),
+        temperature=temperature,
+        bound=5 * temperature,
+        replay=replay,
+        negligible=1e-3,
+    )

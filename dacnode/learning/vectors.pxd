@@ -1,5 +1,4 @@
 cimport cython
-from libc cimport math
 
 cdef double _FADED, _MAX_SCALE
 

@@ -1,7 +1,5 @@
 """The passes over the parameters that a round makes, without numpy's cost per call."""
 
-import math
-
 from dacnode.learning.trace import Floats
 
 MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
@@ -16,13 +14,13 @@ class Vectors:
     def ascend(
         self, start: int, count: int, scales: int, gain: float, step: float, memory: float
     ) -> None:
-        """Steps along the gradient, divided by its running RMS. `scales` locates the squares."""
+        """Steps along the gradient, divided by its running mean size, which is kept at `scales`."""
         for k in range(count):
             slope = self.gradient[start + k] * gain
             scale = self.parameters[scales + k]
-            scale += memory * (min(slope * slope, _MAX_SCALE) - scale)
+            scale += memory * (min(abs(slope), _MAX_SCALE) - scale)
             self.parameters[scales + k] = scale if scale > _FADED else 0.0
-            self.parameters[start + k] += step * slope / math.sqrt(scale + _FADED)
+            self.parameters[start + k] += step * slope / (scale + _FADED)
 
     def project(self, start: int, count: int, bound: float) -> None:
         """Remark 2. NaN stays NaN, for `within` to find."""

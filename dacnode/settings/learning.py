@@ -92,7 +92,7 @@ class Learning(Settings, frozen=True):
     weight: NonNegative = 1
     discount: Probability | list[Probability] = 0.9
     behavior: list[Probability] | list[list[Probability]] | None = None
-    exploration: Probability = 0.1
+    exploration: Probability = 0.2
     replay: Annotated[float, Meta(ge=0, le=1000)] | None = None
     critic: Critic = Critic()
     actor: Actor = Actor()
