@@ -38,4 +38,4 @@ def run(arguments: Namespace) -> None:
         console.clear()
     for event in result.events:
         console.event(event)
-    show_results(result.summary, out)
+    show_results(result.summary, out, topology)

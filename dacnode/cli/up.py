@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
     if began:
         summary = fleet.summary()
         write_json(out / "result.json", summary)
-        show_results(summary, out)
+        show_results(summary, out, topology)
         if failures := fleet.failures():
             endings = (
                 f"node {k} {'was killed' if status < 0 else 'failed'}"

@@ -38,7 +38,12 @@ class Block(NamedTuple):
 
 class Layout:
     def __init__(
-        self, space: Space, actor: Actor, critic: Critic, stabilized: bool = False, averages: int = 0
+        self,
+        space: Space,
+        actor: Actor,
+        critic: Critic,
+        stabilized: bool = False,
+        averages: int = 0,
     ) -> None:
         self.space = space
         self.actor_map = None
@@ -102,7 +107,9 @@ class Layout:
         """For a finite task, with every state's row written. Otherwise with `rows` empty ones."""
         space = self.space
         widths = self.actor_width, self.critic_width
-        gibbs = Gibbs(parameters, space.states or rows, space.actions, *widths, self.offset_at, temperature)
+        gibbs = Gibbs(
+            parameters, space.states or rows, space.actions, *widths, self.offset_at, temperature
+        )
         if space.states:
             self.write(RowArrays.of(gibbs), slice(None), np.arange(space.states, dtype=float))
         return gibbs

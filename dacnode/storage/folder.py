@@ -123,6 +123,7 @@ def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:
         "endpoints": {key: value and str(value) for key, value in endpoints._asdict().items()},
         "fleet": replace(fleet, graph=graph, mixing=mixing),
         "settings": plan.settings,
+        "task": plan.task.fingerprint,
         "space": plan.task.space,
         "rule": plan.rule,
         "versions": {

@@ -1,0 +1,155 @@
+"""A node inside the user's own control loop."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from dacnode.api.simulate import TopologyLike, as_topology
+from dacnode.daemon.daemon import Daemon
+from dacnode.errors import InputError, RunError
+from dacnode.learning.observations import Mask
+from dacnode.learning.policy import Policy
+from dacnode.learning.space import Observation
+from dacnode.node import status
+from dacnode.storage.files import RUNS
+
+Answer = TypeVar("Answer")
+
+
+class EmbeddedNode:
+    """Call `begin`, then `act` and `learn` in turn. The exchange goes on between the calls."""
+
+    def __init__(
+        self, daemon: Daemon, lock: threading.Lock, ended: concurrent.futures.Future[None]
+    ) -> None:
+        self._daemon, self._lock, self._ended = daemon, lock, ended
+        self._chosen: tuple[int, float] | None = None
+
+    @property
+    def finished(self) -> bool:
+        """Whether the topology's `steps` or `seconds` are used up. It still acts, but learns no more."""
+        return self._daemon.node.pacing.finished
+
+    def begin(self, observation: Observation, mask: Mask = None) -> None:
+        self._chosen = None
+        self._call(lambda: self._daemon.node.agent.begin(observation, mask))
+
+    def act(self) -> int:
+        self._chosen = self._call(self._daemon.node.agent.choose)
+        return self._chosen[0]
+
+    def learn(
+        self,
+        reward: float,
+        observation: Observation,
+        mask: Mask = None,
+        *,
+        terminated: bool = False,
+        truncated: bool = False,
+        action: int | None = None,
+        probability: float | None = None,
+        forced: bool = False,
+    ) -> None:
+        """Learns from what followed the last `act`.
+
+        If another controller acted, give its `action`, and its `probability` if that is known.
+        An action applied in place of the one that `act` chose counts as forced.
+        """
+        if self._chosen is not None:
+            forced = forced or action not in (None, self._chosen[0])
+            action, probability = self._chosen[0] if action is None else action, self._chosen[1]
+        if action is None:
+            raise InputError("call act() first, or say which action was taken")
+        agent, taken = self._daemon.node.agent, action
+
+        def step() -> None:
+            if self.finished:
+                agent.begin(observation, None if terminated else mask, first=False)
+            else:
+                agent.observe(
+                    taken,
+                    probability,
+                    reward,
+                    observation,
+                    mask,
+                    terminated=terminated,
+                    truncated=truncated,
+                    forced=forced,
+                )
+                self._daemon.wake()
+
+        self._call(step)
+        self._chosen = None
+
+    def status(self) -> dict[str, Any]:
+        return self._call(lambda: status.status(self._daemon.node, self._daemon.loop.time()))
+
+    def policy(self) -> Policy:
+        return Policy(self._call(lambda: status.policy(self._daemon.node)))
+
+    def _call(self, work: Callable[[], Answer]) -> Answer:
+        """Runs `work` on the daemon's thread, which owns the node for as long as it runs."""
+
+        async def call() -> Answer:
+            return work()
+
+        with self._lock:
+            if not self._ended.done():
+                return asyncio.run_coroutine_threadsafe(call(), self._daemon.loop).result()
+        self._ended.result()
+        return work()
+
+
+@contextlib.contextmanager
+def embed(
+    topology: TopologyLike,
+    node: str | int,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+) -> Iterator[EmbeddedNode]:
+    """Runs one node of a topology on a thread, with its steps coming from the caller.
+
+    Its `env` only says what observations and actions look like. Leaving the block saves it, and
+    waits for the fleet to agree if the node has finished.
+    """
+    topology = as_topology(topology, settings)
+    folder = RUNS / Path(topology.source).stem if out is None else Path(out)
+    daemon = Daemon(topology, str(node), folder, embedded=True)
+    started, lock = threading.Event(), threading.Lock()
+    ended: concurrent.futures.Future[None] = concurrent.futures.Future()
+
+    async def serve() -> None:
+        daemon.on_tick = started.set
+        failure = None
+        try:
+            async with daemon.opened():
+                await daemon.run()
+        except Exception as error:
+            failure = error
+        while not lock.acquire(blocking=False):  # a call is on its way, and needs this loop
+            await asyncio.sleep(0)
+        ended.set_exception(failure) if failure else ended.set_result(None)
+        lock.release()
+        started.set()
+
+    thread = threading.Thread(target=asyncio.run, args=(serve(),), name="dacnode", daemon=True)
+    thread.start()
+    started.wait()
+    if ended.done():
+        ended.result()
+    embedded = EmbeddedNode(daemon, lock, ended)
+    try:
+        yield embedded
+        if embedded.finished:
+            thread.join()
+    finally:
+        with contextlib.suppress(RunError):
+            embedded._call(daemon.stop)
+        thread.join()
+    ended.result()
