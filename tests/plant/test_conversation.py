@@ -20,12 +20,12 @@ STATES = {"states": 50, "actions": 3}
 
 
 class Talk:
-    def __init__(self, mode="lockstep", space=STATES):
+    def __init__(self, mode="lockstep", space=STATES, **settings):
         env = {"kind": "mqtt", "mode": mode, **space} | (
             {"deadline": 1} if mode == "deadline" else {}
         )
         self.learnt, self.warnings = [], []
-        topology = load({"nodes": {"a": {"env": env}}})
+        topology = load({"nodes": {"a": {"env": env, **settings}}})
         self.node = Node(topology, "a", 1, 0.0, lambda *_, **__: None, record=self.learnt.append)
         self.conversation = Conversation(Controller(self.node.agent, mode, self.warnings.append))
 
@@ -68,7 +68,7 @@ def test_any_order_of_delivery_learns_only_true_transitions_and_each_once(arriva
 
 @pytest.mark.parametrize(("next_step", "reaches_back"), [(2, True), (5, False)])
 def test_a_gap_cuts_the_traces(next_step, reaches_back):
-    talk = Talk()
+    talk = Talk(critic={"decay": 0.9})
     talk.say(0)
     talk.say(1, reward=0)
     talk.say(next_step, reward=0)

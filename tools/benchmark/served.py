@@ -43,5 +43,5 @@ def run() -> None:
             gaps.append(gap(exact.score(policy), exact.optimum()))
         print(
             f"highway, {label}: {np.mean(gaps):.3f}% short of the optimum "
-            f"(standard deviation {np.std(gaps, ddof=1):.3f}, worst {max(gaps):.3f}, {len(gaps)} seeds)"
+            f"(deviation {np.std(gaps, ddof=1):.3f}, worst {max(gaps):.3f}, {len(gaps)} seeds)"
         )
