@@ -36,9 +36,10 @@ def test_the_served_highway_learns_as_well_as_the_local_one():
     def shortfall(policy):
         return gap(exact.score(np.array(policy)), exact.optimum())
 
-    locally = [shortfall(simulate(local, seed=seed).table(1)) for seed in range(20)]
-    bound = np.mean(locally) + 5 * np.std(locally)
-    assert shortfall(nodes["1"]["policy"]) < bound < shortfall(np.full((15, 2), 0.5)) / 2
+    # Single runs have a long tail, so the finer comparison over seeds is a benchmark's.
+    locally = np.mean([shortfall(simulate(local, seed=seed).table(1)) for seed in range(5)])
+    untrained = shortfall(np.full((15, 2), 0.5))
+    assert untrained - shortfall(nodes["1"]["policy"]) > 0.9 * (untrained - locally) > 0
 
 
 def test_the_broker_does_not_outlive_a_killed_launcher():

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import signal
 import subprocess
 from pathlib import Path
 
@@ -240,3 +241,23 @@ async def test_tls_a_client_certificate_and_a_password(
 def test_bad_credentials_are_refused_before_connecting(settings, cause):
     with pytest.raises(InputError, match=cause):
         credentials(Broker(**settings))
+
+
+async def test_the_automatic_broker_is_restarted(broker, running):
+    watching = asyncio.create_task(broker.keep_alive())
+    async with running(fleet(broker)), plant_for(broker) as plant:
+        await count_up(plant, range(3))
+        broker.process.kill()
+        await count_up(plant, range(3, 6))
+    watching.cancel()
+    assert [row["state"] for row in learnt()] == [*range(5)]
+
+
+async def test_a_line_that_goes_silent_is_noticed(broker, running, until):
+    async with running(fleet(broker, mqtt={"keepalive": 1})) as daemon, plant_for(broker) as plant:
+        await count_up(plant, range(3))
+        broker.process.send_signal(signal.SIGSTOP)
+        await until(lambda: daemon.seen("broker_lost"))
+        broker.process.send_signal(signal.SIGCONT)
+        await count_up(plant, range(3, 6))
+    assert [row["state"] for row in learnt()] == [*range(5)]
