@@ -1,0 +1,25 @@
+"""The whole analysis of a topology."""
+
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from dacnode.analysis.theory.findings import Analysis
+from dacnode.errors import InputError
+from dacnode.topology.topology import Topology, load
+
+
+def analyze(topology: Topology | str | os.PathLike[str] | Mapping[str, Any]) -> Analysis:
+    """Print the result for its findings in words. It runs nothing, and writes nothing."""
+    if find_spec("scipy") is None:
+        raise InputError('analyze needs SciPy: run pip install ".[analysis]"')
+    from dacnode.analysis.theory.finite import analyze_finite
+    from dacnode.analysis.theory.network import analyze_network
+
+    topology = topology if isinstance(topology, Topology) else load(topology)
+    analysis = Analysis()
+    for warning in topology.check():
+        analysis.say("tasks.check", "warning", warning, "Correct the task's settings.")
+    analyze_finite(topology, analyze_network(topology, analysis), analysis)
+    return analysis
