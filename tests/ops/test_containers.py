@@ -1,21 +1,27 @@
 """Real containers, wherever `docker info` works."""
 
+import base64
 import contextlib
 import functools
 import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 from support import ROOT, TOPOLOGIES, command, eventually, logged, read_json
 
 from dacnode import Policy, load
+from dacnode.analysis.exact import Exact, gap
 from dacnode.analysis.summary import summarise
+from dacnode.settings.tasks import Highway
 from dacnode.storage.folder import NodeFolder
+from dacnode.tasks.highway import highway_model
 
 pytestmark = pytest.mark.containers
 FETCH = "import sys, http.client as h; c = h.HTTPConnection('127.0.0.1', 7001); c.request('GET', sys.argv[1]); print(c.getresponse().read().decode())"  # noqa: E501
@@ -88,6 +94,8 @@ def test_a_fresh_clone_reaches_the_gap_of_up(clone):
         assert compose("ps", "--all", "--format={{.ExitCode}}").split() == ["0"] * 11
     highway = TOPOLOGIES / "experiment-2.yaml"
     contained = summary(highway, clone / "docker/highway")
+    command("report", clone / "docker/highway")
+    assert (clone / "docker/highway/report.html").exists()
     command("up", highway, "--out", "local")
     local = read_json("local/result.json")
     print(f"gap: {contained['gap']:.3f}% in containers, {local['gap']:.3f}% under `up`")
@@ -103,9 +111,13 @@ def test_the_mqtt_testbed_learns_from_its_plants(clone):
         assert set(compose("ps", "--all", "--format={{.ExitCode}}").split()) == {"0"}
     found = summary(TOPOLOGIES / "mqtt.yaml", run)
     assert found["disagreement"] == 0
-    command("simulate", TOPOLOGIES / "starter.yaml", "--out", "local")
-    best = read_json("local/result.json")["nodes"]["1"]["policy"]
-    assert found["nodes"]["1"]["policy"][0] == pytest.approx(best[0], abs=0.2)
+    plant = Exact(highway_model(Highway()), 0.9)
+    learned, untrained = (
+        gap(plant.score(np.array(policy)), plant.optimum())
+        for policy in (found["nodes"]["1"]["policy"], [[0.5, 0.5]] * 15)
+    )
+    print(f"gap over MQTT: {learned:.2f}%, untrained {untrained:.2f}%")
+    assert learned < untrained / 5
 
 
 def test_an_installed_wheel_carries_files_code_and_odd_ids_to_containers(clone, own_files):
@@ -218,3 +230,44 @@ def test_a_fleet_survives_what_an_operator_does_to_it():
         eventually(lambda: all(map(whole, names)))
         assert {name: resumed_at(name) for name in names} == ended
         assert docker("exec", container(1), "cat", "/keys/node-1.public") == key
+
+
+def test_the_pods_of_the_manifests_finish_when_docker_stands_in_for_the_kubelet(own_files):
+    """The image, arguments, user, names, ConfigMap and Secrets are the manifests' own."""
+    command("kubernetes", *own_files, "--image=dacnode-test-pods", "--out=deploy")
+    docker("build", "--tag=dacnode-test-pods", "deploy/image")
+    objects = {
+        (each["kind"], each["metadata"]["name"]): each
+        for file in ("fleet.yaml", "keys/secrets.yaml")
+        for each in yaml.safe_load_all(Path("deploy", file).read_text())
+    }
+    Path("topology.yaml").write_text(objects["ConfigMap", "fleet"]["data"]["topology.yaml"])
+    services = {}
+    for (kind, name), job in objects.items():
+        if kind != "Job":
+            continue
+        pod = job["spec"]["template"]["spec"]
+        (container,) = pod["containers"]
+        mounts = {each["name"]: each["mountPath"] for each in container["volumeMounts"]}
+        (secret,) = (each["secret"] for each in pod["volumes"] if "secret" in each)
+        Path(name).mkdir()
+        for item in secret["items"]:
+            data = objects["Secret", secret["secretName"]]["data"][item["key"]]
+            Path(name, item["path"]).write_bytes(base64.b64decode(data))
+            Path(name, item["path"]).chmod(secret["defaultMode"])
+        services[name] = {
+            "image": container["image"],
+            "command": container["args"],
+            "working_dir": container["workingDir"],
+            "user": f"{pod['securityContext']['runAsUser']}:{os.getgid()}",  # as fsGroup would
+            "read_only": True,
+            "mem_limit": container["resources"]["limits"]["memory"].removesuffix("i"),
+            "tmpfs": [f"{mounts[each]}:mode=1777,uid=10001" for each in ("results", "scratch")],
+            "volumes": [f"./topology.yaml:{mounts['topology']}", f"./{name}:{mounts['keys']}"],
+        }
+    Path("compose.yaml").write_text(json.dumps({"name": "dacnode-test-pods", "services": services}))
+    with composed(".") as compose:
+        compose("up")
+        logs = compose("logs", "--no-log-prefix")
+    assert logs.count("done after 500 steps") == len(services) == 7, logs
+    assert '"silent"' not in logs

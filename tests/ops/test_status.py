@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import json
 import os
@@ -13,6 +14,7 @@ from support import background, command, eventually, logged, read_json, write_to
 
 from dacnode.cli.main import main
 from dacnode.testbed.ports import reserve_port
+from dacnode.testbed.watch import survey, targets_of_run
 
 DEFAULTS = {"env": {"kind": "highway"}, "rate": 500}
 
@@ -103,3 +105,24 @@ def test_what_is_no_run_is_refused(capsys):
     ):
         assert main(["status", path]) == 2
         assert cause in capsys.readouterr().err
+
+
+def test_watching_changes_no_bit_of_a_lockstep_run():
+    defaults = {"env": {"kind": "highway"}, "behavior": [0.6, 0.4], "rate": 300}
+    fleet = {"algorithm": "paper", "steps": 300, "nodes": 3, "graph": {"kind": "ring"}}
+    write_topology(fleet | {"defaults": defaults, "network": {"timeout": 60}})
+    command("up", "fleet.yaml", "--out", "unwatched")
+    answers = 0
+    with background("up", "fleet.yaml", "--out", "watched") as up:
+        eventually(lambda: list(Path("watched").glob("*/settings.json")))
+        while up.poll() is None:
+            answers += sum(
+                node["live"]
+                for node in asyncio.run(survey(targets_of_run(Path("watched")))).values()
+            )
+    assert answers
+    watched, unwatched = (
+        read_json(f"{run}/result.json")["nodes"] for run in ("watched", "unwatched")
+    )
+    for name in "123":
+        assert watched[name]["policy"] == unwatched[name]["policy"]

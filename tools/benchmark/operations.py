@@ -43,6 +43,7 @@ def watching(folder: Path) -> None:
 
         def look() -> tuple[int, float]:
             while not (found := asyncio.run(survey(targets))["1"])["live"]:
+                assert node.poll() is None, "the node has ended"
                 time.sleep(0.1)
             nanoseconds = Path(f"/proc/{node.pid}/schedstat").read_text().split()[0]
             return found["steps"], int(nanoseconds) / 1e9
