@@ -13,7 +13,6 @@ from dacnode.traffic.sensing import HALTED
 
 Controller = Callable[[Junction], int]
 
-_WAVE_RANGE = 100.0
 _CYCLIC_GREEN = 15  # seconds
 _RANDOM_SHARE = 0.2
 _ACTUATED_GREEN = 5, 50  # netconvert's shortest and longest, for a phase that states none
@@ -21,15 +20,13 @@ _ACTUATED_GREEN = 5, 50  # netconvert's shortest and longest, for a phase that s
 
 def wave(junction: Junction) -> int:
     """Serves the most halted and approaching vehicles."""
-    vehicles = junction.view.vehicles
-    links = [v.link for v in vehicles if v.speed < HALTED or v.distance <= _WAVE_RANGE]
-    return _best(junction, junction.serves[:, links].sum(1))
+    return _best(junction, junction.demand())
 
 
 def max_pressure(junction: Junction) -> int:
     """Serves the movements whose queues most exceed the queues that they lead to."""
     vehicles, beyond, _ = junction.view
-    halted = [v.link for v in vehicles if v.speed < HALTED]
+    halted = [v.link for v in vehicles if v.speed < HALTED and v.distance >= 0]
     queues = np.bincount(np.array(halted, int), minlength=len(beyond))
     return _best(junction, junction.serves @ (queues - beyond))
 

@@ -1,4 +1,7 @@
-"""One signal in one simulation: its lights, what it sees, and that as a row per green."""
+"""One signal in one simulation: its lights, what it sees, and that as a row per green.
+
+The columns mean the same at every junction, which is what lets signals share their weights.
+"""
 
 import numpy as np
 
@@ -8,90 +11,109 @@ from dacnode.traffic.roads import GREEN, Signal
 from dacnode.traffic.sensing import HALTED, View
 
 FEATURES = (
-    "queue",
-    "slow",
+    # Of the vehicles that the green would let go:
+    "halted",
     "near",
     "far",
     "discharge",
-    "blocked",
-    "yielding",
-    "beyond",
-    "kept_queue",
-    "kept_near",
-    "kept_far",
-    "kept_discharge",
-    "current",
     "waited",
+    "beyond",
+    # Of those, the ones that may go already, and the ones that would have to give way:
+    "kept_halted",
+    "kept_near",
+    "kept_discharge",
+    "yielding_halted",
+    "yielding_discharge",
+    # Of all vehicles in view:
+    "demand",
+    "current",
     "served_loss",
     "other_loss",
-    "wave",
 )
-APPROACH = 100.0
+DEMAND_RANGE = 100.0
+_HEADWAY = 2.0  # seconds between vehicles that leave a queue
+_SLOWEST = 5.0  # m/s, when judging how soon a vehicle can reach the line
+_ALL = -1
 
 
 class Junction:
     def __init__(self, signal: Signal, timing: Timing, now: float) -> None:
-        self.signal, self.timing = signal, timing
+        self.signal, self._timing = signal, timing
         self.lights = Lights(signal, timing, now)
-        lamps = np.array([list(green) for green in signal.greens])
-        self.serves = np.isin(lamps, list(GREEN)).astype(float)
-        self._yields = (lamps == "g").astype(float)
-        self._passes = [
-            sum(1 << k for k, lamp in enumerate(link) if lamp != "r") for link in lamps.T
-        ]
-        self._phases = np.arange(len(lamps))
-        self.see(View([], [0] * lamps.shape[1]), now)
+        self.serves = np.array([[lamp in GREEN for lamp in g] for g in signal.greens], float)
+        # By link, a bit per green: it may go, and it has the right of way.
+        self._goes, self._leads = (
+            [
+                sum(1 << k for k, lamp in enumerate(lamps) if lamp in letters)
+                for lamps in zip(*signal.greens, strict=True)
+            ]
+            for letters in ("GgsoO", "GO")
+        )
+        self.see(View([], [0] * len(self._goes)), now)
 
     def see(self, view: View, now: float) -> None:
         self.view, self.now = view, now
-        self.lights.reds.see_queues({v.link for v in view.vehicles if v.speed < HALTED}, now)
+        queued = {v.link for v in view.vehicles if v.speed < HALTED and v.distance >= 0}
+        self.lights.reds.see_queues(queued, now)
 
     def allowed(self) -> list[bool]:
         return self.lights.allowed(self.now)
 
     def reward(self) -> float:
-        return -self.view.lost / 100
+        """Minus the mean number of vehicles being delayed, in tens."""
+        return -self.view.lost / self._timing.interval / 10
+
+    def demand(self) -> Floats:
+        """By green: the halted and approaching vehicles whose movement it serves."""
+        vehicles = (v for v in self.view.vehicles if v.distance >= 0)
+        links = [v.link for v in vehicles if v.speed < HALTED or v.distance <= DEMAND_RANGE]
+        demand: Floats = self.serves[:, links].sum(1)
+        return demand
 
     def rows(self) -> Floats:
-        vehicles, phase = self.view.vehicles, self.lights.phase
-        rows = np.zeros((len(self._phases), len(FEATURES)))
+        """Counts enter as square roots, so that busy and quiet junctions are alike in scale."""
+        phase = self.lights.phase
+        rows = np.zeros((len(self.serves), len(FEATURES)))
         rows[phase, 12] = 1
-        if not vehicles:
-            return rows
-        open_, place, table, free = {}, {}, [], []
-        since = self.lights.reds.since
-        for distance, link, lane, speed, loss in vehicles:
+        if self.view.vehicles:
+            goes, leads = self._ways()
+            counts = self._counts()
+            rows[:, :6] = goes @ counts[:, :6]
+            rows[:, 6:9] = (goes * goes[phase]) @ counts[:, [0, 1, 3]]
+            rows[:, 9:11] = (goes - leads) @ counts[:, [0, 3]]
+            rows[:, 11] = self.demand()
+            np.sqrt(rows, rows)
+            # The critic needs the total loss, and sees only the rows' mean and largest.
+            rows[:, 13], rows[:, 14] = goes @ counts[:, 6], (1 - goes) @ counts[:, 6]
+        return rows.round(3)
+
+    def _ways(self) -> tuple[Floats, Floats]:
+        """By green and vehicle: it and all ahead of it may go; and with the right of way."""
+        ahead: dict[str, tuple[int, int]] = {}
+        ways = []
+        for distance, link, lane, _, _ in self.view.vehicles:
             entry = self.signal.entries[link][0]
-            way = open_[lane] = open_.get(lane, open_.get(entry, -1)) & self._passes[link]
-            free.append(way)
-            halted = speed < HALTED
-            arrival = distance / max(speed, 5)
-            place[entry] = leaves = max(place.get(entry, 0) + 2, arrival)
-            table.append(
-                (
-                    halted,
-                    loss * (not halted),
-                    not halted and arrival < 5,
-                    not halted and 5 <= arrival < 12,
-                    min(1, max(0, (14 - leaves) / 6)),
-                    loss,
-                    halted or distance < APPROACH,
-                    (self.now - since.get(link, self.now)) / 60 * halted,
-                    self.view.beyond[link],
-                )
-            )
-        t = np.array(table, float)
-        links = [v.link for v in vehicles]
-        served = self.serves[:, links]
-        can = served * (np.array(free) >> self._phases[:, None] & 1)
-        rows[:, :5] = can @ t[:, :5]
-        rows[:, 5] = (served - can) @ t[:, 6]
-        rows[:, 6] = (can * self._yields[:, links]) @ t[:, 4]
-        rows[:, 7] = can @ (t[:, 4] * t[:, 8]) / 5
-        rows[:, 8:12] = (can * can[phase]) @ t[:, [0, 2, 3, 4]]
-        rows[:, 13] = can @ t[:, 7]
-        rows[:, 16] = served @ t[:, 6]
-        np.sqrt(rows, rows)
-        rows[:, 14] = can @ t[:, 5] / 10
-        rows[:, 15] = t[:, 5].sum() / 10 - rows[:, 14]
-        return rows
+            goes, leads = ahead.get(lane) or ahead.get(entry, (_ALL, _ALL))
+            ways.append((goes & self._goes[link], leads & self._leads[link]))
+            if distance >= 0:
+                ahead[lane] = ways[-1]
+        bits = np.array(ways, object if len(self.serves) > 62 else int).T[:, None]
+        goes_by_green, leads_by_green = (bits >> np.arange(len(self.serves))[:, None] & 1).astype(float)
+        return goes_by_green, leads_by_green
+
+    def _counts(self) -> Floats:
+        """By vehicle: what it adds to the first six features, and its loss."""
+        interval, since = self._timing.interval, self.lights.reds.since
+        free_at: dict[str, float] = {}
+        counts = []
+        for distance, link, _, speed, loss in self.view.vehicles:
+            entry = self.signal.entries[link][0]
+            halted, arrives = speed < HALTED, distance / max(speed, _SLOWEST)
+            leaves = free_at[entry] = max(free_at.get(entry, 0) + _HEADWAY, arrives)
+            discharge = min(1, max(0, (1.4 - leaves / interval) / 0.6))  # a half at 1.1 intervals
+            near = not halted and arrives < interval / 2
+            far = not (halted or near) and arrives < 1.2 * interval
+            waited = halted * (self.now - since.get(link, self.now)) / 60
+            beyond = discharge * self.view.beyond[link] / 5
+            counts.append((halted, near, far, discharge, waited, beyond, loss / 10))
+        return np.array(counts, float)

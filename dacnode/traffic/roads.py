@@ -24,6 +24,7 @@ class Signal:
     entries: tuple[tuple[str, ...], ...]
     """By link: the lanes that lead into it."""
     exits: tuple[tuple[str, ...], ...]
+    insides: tuple[tuple[str, ...], ...]
 
 
 def program_of(name: str) -> Any:
@@ -45,10 +46,10 @@ def read_signals() -> tuple[Signal, ...]:
         if len(greens) > 1:
             links = list(sumo.trafficlight.getControlledLinks(name))
             links += [()] * (len(greens[0]) - len(links))
-            entries, exits = (
-                tuple(tuple(way[end] for way in link) for link in links) for end in (0, 1)
+            lanes = (
+                tuple(tuple(way[end] for way in link if way[end]) for link in links) for end in (0, 1, 2)
             )
-            signals.append(Signal(name, greens, entries, exits))
+            signals.append(Signal(name, greens, *lanes))
     return tuple(signals)
 
 
