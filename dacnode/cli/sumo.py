@@ -33,6 +33,7 @@ _COLUMNS = {
     "longest_red": ("longest red, s", "{:.0f}"),
     "unfinished": ("unfinished", "{:.1f}"),
     "uninserted": ("uninserted", "{:.1f}"),
+    "gridlocked": ("gridlocks", "{}"),
 }
 
 

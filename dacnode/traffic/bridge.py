@@ -8,6 +8,9 @@ from dacnode.traffic.lights import Timing
 from dacnode.traffic.scenario import Scenario
 from dacnode.traffic.sensing import Sensors
 
+_STUCK_SECONDS = 300
+_FEWEST_IN_A_GRIDLOCK = 5  # fewer may only be waiting for a gap in a main road
+
 
 def decisions_in(scenario: Scenario, timing: Timing) -> int:
     return math.ceil((scenario.end - scenario.begin) / timing.interval)
@@ -26,6 +29,11 @@ class Bridge:
     @property
     def longest_red(self) -> float:
         return max(junction.lights.reds.longest for junction in self.junctions)
+
+    def gridlocked(self) -> bool:
+        waits = map(sumo.vehicle.getWaitingTime, sumo.vehicle.getIDList())
+        stuck = max(_STUCK_SECONDS, 2 * self._timing.max_red)
+        return sum(wait > stuck for wait in waits) >= _FEWEST_IN_A_GRIDLOCK
 
     def drive(self, phases: list[int | None]) -> None:
         """Asks for a green at each signal, and runs until the next decision."""

@@ -8,16 +8,17 @@ from dacnode.learning.policy import Policy
 from dacnode.traffic.junction import FEATURES
 from dacnode.traffic.scenario import Scenario
 
-LEARNING = {
-    "discount": 0.9,
-    "exploration": 0.05,
-    "replay": 32,
-    "critic": {"step": 0.002, "decay": 0.5},
+# Arrivals make every return noisy, so a short horizon, no traces and much replay do best.
+_LEARNING = {
+    "discount": 0.8,
+    "exploration": 0.15,
+    "replay": 64,
+    "critic": {"step": 0.01, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0},
     "actor": {
         "correction": True,
-        "step": 0.1,
-        "taper": {"after": 2000, "power": 1},
-        "decay": 0.5,
+        "step": 0.04,
+        "taper": {"after": 2000, "power": 1, "floor": 0.05},
+        "decay": 0,
         "bound": 10,
     },
 }
@@ -33,7 +34,7 @@ def topology_of(scenario: Scenario, seed: int, shadow: bool) -> dict[str, Any]:
         "graph": {"edges": [list(edge) for edge in scenario.neighbours]},
         "network": _NETWORK,
         "mqtt": {"qos": 0},  # the bridge resends, so acknowledgements would only double the traffic
-        "defaults": {"env": env, **LEARNING},
+        "defaults": {"env": env, **_LEARNING},
         "nodes": {s.name: {"env": {"actions": len(s.greens)}} for s in scenario.signals},
     }
 

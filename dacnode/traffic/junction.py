@@ -98,7 +98,9 @@ class Junction:
             if distance >= 0:
                 ahead[lane] = ways[-1]
         bits = np.array(ways, object if len(self.serves) > 62 else int).T[:, None]
-        goes_by_green, leads_by_green = (bits >> np.arange(len(self.serves))[:, None] & 1).astype(float)
+        goes_by_green, leads_by_green = (bits >> np.arange(len(self.serves))[:, None] & 1).astype(
+            float
+        )
         return goes_by_green, leads_by_green
 
     def _counts(self) -> Floats:

@@ -47,7 +47,8 @@ def read_signals() -> tuple[Signal, ...]:
             links = list(sumo.trafficlight.getControlledLinks(name))
             links += [()] * (len(greens[0]) - len(links))
             lanes = (
-                tuple(tuple(way[end] for way in link if way[end]) for link in links) for end in (0, 1, 2)
+                tuple(tuple(way[end] for way in link if way[end]) for link in links)
+                for end in (0, 1, 2)
             )
             signals.append(Signal(name, greens, *lanes))
     return tuple(signals)

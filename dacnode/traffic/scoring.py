@@ -1,7 +1,7 @@
 """One controller on one seed, scored from SUMO's own trip file."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -18,6 +18,7 @@ from dacnode.traffic.scenario import Scenario
 BASELINES = "fixed", "actuated", "max_pressure", "wave"
 Contender = str | Mapping[str, PolicyFile]  # a baseline's name, or each signal's policy
 _RULES = {"max_pressure": controllers.max_pressure, "wave": controllers.wave}
+_COMBINED: dict[str, Callable[[list[float]], float]] = {"longest_red": max, "gridlocked": sum}
 
 
 class Score(NamedTuple):
@@ -27,6 +28,7 @@ class Score(NamedTuple):
     vehicles: int
     unfinished: int
     uninserted: int
+    gridlocked: bool
 
 
 def evaluate(
@@ -45,10 +47,11 @@ def evaluate(
                 bridge.watch()
             else:
                 bridge.drive([controller(junction) for junction in bridge.junctions])
-    return score_trips(trips, bridge.longest_red)
+        gridlocked = bridge.gridlocked()
+    return score_trips(trips, bridge.longest_red, gridlocked)
 
 
-def score_trips(trips: Path, longest_red: float) -> Score:
+def score_trips(trips: Path, longest_red: float, gridlocked: bool) -> Score:
     """Every scheduled vehicle counts, so that locking vehicles out never pays."""
     delays, unfinished, uninserted = [], 0, 0
     for _, trip in ElementTree.iterparse(trips):
@@ -62,14 +65,14 @@ def score_trips(trips: Path, longest_red: float) -> Score:
     if not delays:
         raise InputError(f"no vehicles departed in the run that wrote {trips}")
     mean, p95 = statistics.fmean(delays), float(np.percentile(delays, 95))
-    return Score(mean, p95, longest_red, len(delays), unfinished, uninserted)
+    return Score(mean, p95, longest_red, len(delays), unfinished, uninserted, gridlocked)
 
 
 def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
-    """By figure and then by controller: the mean over the seeds, or for the red, the longest."""
+    """By figure and then by controller: over the seeds, mostly the mean."""
     figures: dict[str, Any] = {}
     for figure in Score._fields:
-        combine = max if figure == "longest_red" else statistics.fmean
+        combine = _COMBINED.get(figure, statistics.fmean)
         figures[figure] = {
             name: combine([getattr(score, figure) for score in runs])
             for name, runs in scores.items()

@@ -5,7 +5,6 @@ import contextlib
 from collections.abc import AsyncIterator, Callable, Iterator
 
 import numpy as np
-from msgspec.structs import replace
 
 from dacnode.errors import RunError
 from dacnode.plant.access import broker_of
@@ -18,13 +17,14 @@ from dacnode.traffic.lights import Timing
 from dacnode.traffic.scenario import Scenario
 
 _PATIENCE = 60
+_GRIDLOCK_CHECK = 6  # decisions apart
 
 
 @contextlib.asynccontextmanager
 async def connected(fleet: LocalFleet) -> AsyncIterator[Plant]:
     """Starts the broker and the nodes, and waits until each has subscribed."""
     async with fleet.running():
-        broker = replace(broker_of(fleet.topology), **fleet.overlay.get("mqtt", {}))
+        broker = broker_of(fleet.topology, fleet.overlay)
         async with Plant(fleet.topology.nodes, broker, patience=_PATIENCE) as plant:
             await plant.ready()
             yield plant
@@ -53,7 +53,10 @@ async def train(
 async def episode(
     plant: Plant, scenario: Scenario, timing: Timing, seed: int, decisions: int, shadow: bool
 ) -> AsyncIterator[None]:
-    """Yields after each decision. In shadow mode a cyclic controller drives, and the nodes watch."""
+    """Yields after each decision. A gridlock ends it early: no choice matters after one.
+
+    In shadow mode a cyclic controller drives, and the nodes only watch.
+    """
     random = np.random.default_rng(seed)
     with scenario.running(seed):
         bridge = Bridge(scenario, timing)
@@ -68,6 +71,7 @@ async def episode(
                 asked[k] = phase = int(random.choice(len(chances), p=chances))
                 probabilities[k] = float(chances[phase])
             bridge.drive(asked)
+            last = step == decisions or (step % _GRIDLOCK_CHECK == 0 and bridge.gridlocked())
             replies = await asyncio.gather(
                 *(
                     plant.observe(
@@ -75,7 +79,7 @@ async def episode(
                         j.rows(),
                         j.reward(),
                         mask=j.allowed(),
-                        truncated=step == decisions,
+                        truncated=last,
                         action=j.lights.phase,
                         probability=probability,
                         forced=j.lights.phase != wanted,
@@ -84,3 +88,5 @@ async def episode(
                 )
             )
             yield
+            if last:
+                break
