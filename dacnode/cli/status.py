@@ -43,8 +43,9 @@ def run(arguments: Namespace) -> None:
     else:
         before: Nodes = {}
         while True:
-            room = max(1, shutil.get_terminal_size().lines - _MOST_NOTES - 5)
-            print("\x1b[H\x1b[J" + _page(nodes, before, room, fixed is not None), flush=True)
+            width, height = shutil.get_terminal_size()
+            page = _page(nodes, before, max(1, height - _MOST_NOTES - 5), fixed is not None)
+            print("\x1b[H\x1b[J" + "\n".join(line[:width] for line in page.split("\n")), flush=True)
             if all(node["state"] == "done" for node in nodes.values()):
                 return
             time.sleep(_REFRESH_SECONDS)

@@ -11,6 +11,7 @@ import msgspec
 from dacnode.errors import InputError
 from dacnode.settings.base import FilePath, ImportPath, Settings
 from dacnode.settings.tasks import Gymnasium
+from dacnode.testbed.manifest import is_generated
 from dacnode.topology.topology import Topology
 
 Key = tuple[str, ...]
@@ -18,6 +19,7 @@ KEYS = "/keys"
 _SECRET_FILES = ("mqtt", "key_file"), ("mqtt", "password_file")
 _IN_EVERY_IMAGE = {"dacnode", "aiomqtt", "paho", "msgpack", "msgspec", "numpy", "yaml", "zmq"}
 _EXTRA_OF = {"gymnasium": "gym", "scipy": "analysis"}
+_MANIFESTS = "compose.yaml", "fleet.yaml"
 _LEFT_BEHIND = "__pycache__", "keys", ".*", "*.secret", "*.so", "*.pyd"
 
 
@@ -102,10 +104,10 @@ class Belongings:
 
 
 def files_under(path: Path) -> Iterator[Path]:
-    """A file itself, or a folder's files without keys, hidden files and what was compiled."""
+    """A file itself, or a folder's files without keys, hidden files, builds and testbeds."""
     if path.is_file():
         yield path
-    elif path.is_dir():
+    elif path.is_dir() and not any(is_generated(path / name) for name in _MANIFESTS):
         for child in sorted(path.iterdir()):
             if not any(map(child.match, _LEFT_BEHIND)):
                 yield from files_under(child)

@@ -10,7 +10,9 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
+from dacnode.daemon.threads import Detached
 from dacnode.errors import InputError
+from dacnode.settings.fleet import HostPort
 from dacnode.storage.files import read_json
 from dacnode.storage.folder import NodeFolder
 from dacnode.testbed.bundle import METRICS_PORT, service_name
@@ -50,10 +52,15 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     neighbours: dict[str, _Link]
 
 
+class _Endpoints(msgspec.Struct):
+    address: HostPort
+    metrics: HostPort | None = None
+
+
 class _Settings(msgspec.Struct):
     node: str
     position: int
-    endpoints: dict[str, str | None]
+    endpoints: _Endpoints
 
 
 def targets_of_topology(topology: Topology) -> dict[str, Target]:
@@ -67,30 +74,31 @@ def targets_of_run(run: Path) -> dict[str, Target]:
     nodes = sorted(map(_settings, run.glob("node-*/settings.json")), key=lambda s: s.position)
     if not nodes:
         raise InputError(f"no node has started in {run}: it has no node-*/settings.json")
-    published = _published(run) if is_generated(run / "compose.yaml") else {}
+    published = _published(run) if is_generated(run / "compose.yaml") else None
     targets = {}
-    for name, endpoints in ((each.node, each.endpoints) for each in nodes):
-        folder = NodeFolder(run, name)
-        if endpoints["address"] and endpoints["address"].startswith(f"{service_name(name)}:"):
-            targets[name] = Target(published.get(service_name(name)), {}, folder)
+    for node in nodes:
+        folder, service = NodeFolder(run, node.node), service_name(node.node)
+        address = Endpoint.parse(node.endpoints.address)
+        if published is not None and address.host == service:
+            targets[node.node] = Target(published.get(service), {}, folder)
         else:
-            metrics, address = (endpoints[key] for key in ("metrics", "address"))
-            endpoint = (
-                _reachable(Endpoint.parse(metrics), Endpoint.parse(address))
-                if metrics and address
-                else None
-            )
-            targets[name] = Target(endpoint, {"folder": str(folder.path.resolve())}, folder)
+            metrics = Endpoint.parse(node.endpoints.metrics) if node.endpoints.metrics else None
+            expected = {"folder": str(folder.path.resolve())}
+            targets[node.node] = Target(_reachable(metrics, address), expected, folder)
     return targets
 
 
 async def survey(targets: Mapping[str, Target]) -> dict[str, dict[str, Any]]:
     """Each node's status, with `live`. A silent one has its last record, and `error`."""
+    asyncio.get_running_loop().set_default_executor(Detached())  # for stalled name lookups
     turns = asyncio.Semaphore(_AT_ONCE)
 
     async def look(name: str, target: Target) -> dict[str, Any]:
         if target.endpoint is None:
-            return _last_record(target.folder) | {"live": False, "error": "it serves no metrics"}
+            return _last_record(target.folder) | {
+                "live": False,
+                "error": "it is not running, or `metrics` is off",
+            }
         try:
             async with turns, asyncio.timeout(_PATIENCE_SECONDS):
                 answer = await _ask(target.endpoint)
@@ -104,7 +112,7 @@ async def survey(targets: Mapping[str, Target]) -> dict[str, dict[str, Any]]:
                 if isinstance(error, ConnectionError) and error.errno
                 else str(error) or "no answer"
             )
-        except (ValueError, RecursionError):
+        except (ValueError, OverflowError, RecursionError):
             cause = "what answers is not a dacnode"
         return _last_record(target.folder) | {"live": False, "error": f"{target.endpoint}: {cause}"}
 
@@ -151,11 +159,9 @@ def _reachable(metrics: Endpoint | None, address: Endpoint) -> Endpoint | None:
 
 def _settings(path: Path) -> _Settings:
     try:
-        settings = msgspec.convert(read_json(path), _Settings)
+        return msgspec.convert(read_json(path), _Settings)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}") from None
-    settings.endpoints = {"address": None, "metrics": None} | settings.endpoints
-    return settings
 
 
 def _published(run: Path) -> dict[str, Endpoint]:
