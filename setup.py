@@ -1,4 +1,4 @@
-"""Compiles each module that has a .pxd file beside it. Without a C compiler they run interpreted."""
+"""Compiles each module that has a .pxd file beside it. With no C compiler they run interpreted."""
 
 import shutil
 from pathlib import Path

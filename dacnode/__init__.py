@@ -7,6 +7,8 @@ from dacnode.errors import InputError, RunError
 from dacnode.version import VERSION
 
 if TYPE_CHECKING:
+    from dacnode.analysis.metrics import read_metrics
+    from dacnode.analysis.report.write import write_report
     from dacnode.api.embed import EmbeddedNode, embed
     from dacnode.api.simulate import Result, simulate
     from dacnode.api.sweep import Sweep, sweep
@@ -27,13 +29,17 @@ __all__ = [
     "Topology",
     "embed",
     "load",
+    "read_metrics",
     "simulate",
     "sweep",
+    "write_report",
 ]
 __version__ = VERSION
 
 # Loaded on first use, so that a node imports only what it runs.
 _HOMES = {
+    "analysis.metrics": ("read_metrics",),
+    "analysis.report.write": ("write_report",),
     "api.embed": ("EmbeddedNode", "embed"),
     "api.simulate": ("Result", "simulate"),
     "api.sweep": ("Sweep", "sweep"),

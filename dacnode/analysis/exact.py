@@ -32,9 +32,8 @@ class Exact:
         """The discounted transition matrix under `policy`."""
         model, states = self.model, self.states
         flow = policy.ravel()[self._pair] * self.onward
-        return np.bincount(model.state * states + model.next_state, flow, states**2).reshape(
-            states, states
-        )
+        flows = np.bincount(model.state * states + model.next_state, flow, states**2)
+        return np.asarray(flows, float).reshape(states, states)
 
     def values(self, policy: Floats) -> Floats:
         if self.states > _MOST_DENSE_STATES:
@@ -65,7 +64,8 @@ class Exact:
         return float(self.model.scored @ self.optimal_values())
 
     def _by_pair(self, amounts: Floats) -> Floats:
-        return np.bincount(self._pair, amounts, self.states * self.actions).reshape(self.states, -1)
+        totals = np.bincount(self._pair, amounts, self.states * self.actions)
+        return np.asarray(totals, float).reshape(self.states, -1)
 
     def _allowed_values(self, values: Floats) -> Floats:
         return np.where(self.model.allowed, self.action_values(values), -np.inf)
@@ -84,7 +84,7 @@ class Exact:
         return values
 
     def _iterate(self, policy: Floats | None) -> Floats:
-        values = np.zeros(self.states)
+        values: Floats = np.zeros(self.states)
         for _ in range(_MOST_SWEEPS):
             before = values
             if policy is None:

@@ -32,7 +32,7 @@ class EmbeddedNode:
 
     @property
     def finished(self) -> bool:
-        """Whether the topology's `steps` or `seconds` are used up. It still acts, but learns no more."""
+        """Whether `steps` or `seconds` are used up. The node then acts, but learns no more."""
         return self._daemon.node.pacing.finished
 
     def begin(self, observation: Observation, mask: Mask = None) -> None:

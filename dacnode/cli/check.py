@@ -27,6 +27,7 @@ def run(arguments: Namespace) -> None:
         print(f"warning: {warning}", file=sys.stderr)
     layout = topology.plan(arguments.id or topology.graph.names[0]).layout
     print(
-        f"{topology.source} is valid: {len(topology.nodes)} nodes, {len(topology.graph.edges)} links, "
+        f"{topology.source} is valid: {len(topology.nodes)} nodes, "
+        f"{len(topology.graph.edges)} links, "
         f"{layout.shared_actor.size + layout.shared_critic.size} shared parameters"
     )

@@ -17,7 +17,7 @@ def event_line(record: Record) -> str:
 
 
 class Console:
-    """One line of progress on a terminal, or a line every few seconds in a file, and the warnings."""
+    """Warnings, and progress: one line on a terminal, or a line every few seconds in a file."""
 
     def __init__(self, most_steps: int | None, most_seconds: float | None) -> None:
         self._most_steps, self._most_seconds = most_steps, most_seconds

@@ -111,7 +111,7 @@ class Neighbours:
             self._log(level, "dropped", text, neighbour=name, reason=reason)
         if reason not in _HARMLESS and link.offend(now):
             if not link.drops["quarantine"]:
-                text = f"node {name} keeps sending bad messages: in quarantine for {QUARANTINE_SECONDS:g} s"
+                text = f"node {name} keeps offending: in quarantine for {QUARANTINE_SECONDS:g} s"
                 self._log("warning", "quarantined", text, neighbour=name)
             self.lose(link)
 
@@ -184,7 +184,8 @@ class Neighbours:
     def _report_members(self) -> None:
         members, everyone = set(self.part.members), self.mixer.part(self.name).members
         if lost := [name for name in everyone if name not in members]:
-            text = f"the graph is split: agreeing with {len(members)} of {len(everyone)} nodes, cut off from {listed(lost)}"
+            text = f"the graph is split: agreeing with {len(members)} of {len(everyone)} nodes, "
+            text += f"cut off from {listed(lost)}"
             self._log("warning", "split", text, members=len(members))
         else:
             self._log(

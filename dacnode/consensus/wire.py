@@ -73,7 +73,7 @@ def decode_values(data: bytes, floats: int) -> Floats:
 
 
 def encode_reports(reports: Reports) -> bytes:
-    return msgpack.packb(dict(sorted(reports.items()))) if reports else b""  # type: ignore[no-any-return]
+    return msgpack.packb(dict(sorted(reports.items()))) if reports else b""
 
 
 def decode_reports(data: bytes) -> Reports:

@@ -9,6 +9,8 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from dacnode.consensus.faults import FaultyLink
 from dacnode.consensus.wire import Refused
 from dacnode.daemon.keeper import Keeper
@@ -25,7 +27,7 @@ _SLICE_SECONDS = 0.01  # of stepping, before the sockets get their turn
 _MOST_STEPS = 20_000
 _MOST_DELAYED_BYTES = 64_000_000
 _TICK_SECONDS = 0.5
-_RELOADABLE = "address", "bind", "metrics"
+_ADDRESSES = "address", "bind", "metrics"
 
 
 class Daemon:
@@ -75,7 +77,8 @@ class Daemon:
     async def run(self, start: asyncio.Future[float] | None = None) -> None:
         """Until the node is done or stopped. It waits for `start`, the time that faults go by."""
         if start is not None:
-            await asyncio.wait([start, self._ended], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [start, self._ended]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if self._ended.done():
             return
         self._start(None if start is None else start.result())
@@ -135,7 +138,7 @@ class Daemon:
             self._timer = self.loop.call_at(node.deadline, self._on_timer)
 
     def reload(self, read: Callable[[], Topology]) -> None:
-        """Takes up a changed graph, addresses, keys, faults and limits. A bad file changes nothing."""
+        """Takes up a new graph, addresses, keys, faults and limits. A bad file changes nothing."""
         if self._ended.done() or not hasattr(self, "node"):
             return
         try:
@@ -244,19 +247,22 @@ class Daemon:
 
 
 def _check_reloadable(old: Topology, new: Topology, name: str) -> None:
-    fixed = {
-        "the fleet's identity": lambda t: t.identity,
-        "the task, seed or features": lambda t: describe_run(t, name),
-        "this node's own address": lambda t: t.endpoints[name][1:],
-        "this node's own key": lambda t: (keys := t.keys(name)) and keys.secret,
-        "mqtt, fairness or round_steps": lambda t: (
-            t.fleet.mqtt,
-            t.fleet.fairness,
-            t.fleet.network.round_steps,
-        ),
-    }
-    for key in set(old.nodes[name].__struct_fields__).difference(_RELOADABLE):
-        fixed[f"this node's `{key}`"] = lambda t, key=key: getattr(t.nodes[name], key)  # type: ignore[misc]
-    for what, read in fixed.items():
-        if read(old) != read(new):
+    def fixed(topology: Topology) -> dict[str, object]:
+        fleet, keys = topology.fleet, topology.keys(name)
+        own = msgspec.structs.asdict(topology.nodes[name])
+        return {f"this node's `{key}`": own[key] for key in own if key not in _ADDRESSES} | {
+            "the task, seed or features": describe_run(topology, name),
+            "the fleet's identity": topology.identity,
+            "this node's own address": topology.endpoints[name][1:],
+            "this node's own key": keys and keys.secret,
+            "mqtt, fairness or round_steps": (
+                fleet.mqtt,
+                fleet.fairness,
+                fleet.network.round_steps,
+            ),
+        }
+
+    before = fixed(old)
+    for what, value in fixed(new).items():
+        if value != before[what]:
             raise InputError(f"a change to {what} needs a restart")

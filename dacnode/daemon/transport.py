@@ -169,7 +169,7 @@ class Transport:
                     sender, Refused("handshake", "the handshake failed; check both nodes' keys")
                 )
             elif not heard:
-                cause = f"it hung up before a first message, as it does for one over {self._limit} bytes"
+                cause = f"it hung up unheard: gone, or its messages are over {self._limit} bytes"
                 self._refuse(sender, Refused("handshake", cause))
 
         readers = []

@@ -1,8 +1,8 @@
 """One node's learning: its parameters, its steps, and the actor's move at the end of a round.
 
 Every factor in a shared step, other than the node's weight and mean gradient, is the same across
-the fleet: the gradient's usual size is averaged over the network, and the schedule follows the fleet's clock.
-Anything else would change the tasks' weights.
+the fleet: the gradient's usual size is averaged over the network, and the schedule follows the
+fleet's clock. Anything else would change the tasks' weights.
 """
 
 import inspect
@@ -175,7 +175,7 @@ class Learner:
         update.samples = 0
 
     def _memory(self, clock: int) -> float:
-        """How far a round moves a network average. Its own term makes a node's copy differ by that."""
+        """How far a round moves a network average, and so how far the nodes' copies differ."""
         return max(_SLOWEST_MEMORY, 1 / (_FIRST_MEMORY + clock / self._base_round / _MEMORY_ROUNDS))
 
     def _schedule(self, clock: int) -> None:

@@ -44,7 +44,7 @@ def checked_numbers(space: Space, observation: Observation) -> Floats:
 
 def checked_mask(space: Space, mask: Mask) -> np.ndarray:
     """Returns which actions are forbidden."""
-    forbidden = np.logical_not(np.asarray(mask))
+    forbidden: np.ndarray = np.logical_not(np.asarray(mask))
     if forbidden.shape != (space.actions,):
         raise InputError(f"the mask must have {space.actions} entries, one per action")
     if forbidden.all():

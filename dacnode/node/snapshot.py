@@ -81,7 +81,7 @@ def restore_learner(snapshot: Snapshot, learner: Learner) -> None:
     learner.parameters[:] = np.frombuffer(snapshot.parameters, "<f8")
     learner.project()  # the bound may have been lowered since
     if snapshot.masks:
-        forbidden.flat = np.unpackbits(
+        forbidden.flat[:] = np.unpackbits(
             np.frombuffer(snapshot.masks, np.uint8), count=forbidden.size
         )
     experience.steps, experience.episodes = snapshot.steps, snapshot.episodes

@@ -54,7 +54,8 @@ class NodeFolder:
             ]:
                 what = " and ".join(other).replace("_", " ")
                 raise InputError(
-                    f"{path} is from a run with another {what}; it is left as it is. Choose another --out"
+                    f"{path} is from a run with another {what}, and is left as it is. "
+                    "Choose another --out"
                 )
             if damaged:
                 self.checkpoint.replace(self.path / "checkpoint.damaged")

@@ -100,7 +100,8 @@ def _space(env: Any, settings: Gymnasium) -> tuple[Space, Callable[[Any], Observ
     if isinstance(seen, spaces.Discrete):
         first = int(seen.start)
         return Space(actions, int(seen.n)), lambda state: int(state) - first
-    parts = list(seen) if isinstance(seen, spaces.Tuple | spaces.MultiDiscrete) else [None]
+    several = isinstance(seen, spaces.Tuple | spaces.MultiDiscrete)
+    parts = [seen[k] for k in range(len(seen))] if several else [None]
     if all(isinstance(part, spaces.Discrete) for part in parts):
         sizes, firsts = np.array([(part.n, part.start) for part in parts]).T  # type: ignore[union-attr]
         if (states := math.prod(sizes.tolist())) <= MAX_STATES:

@@ -116,7 +116,7 @@ def _transition(row: Row, numbered: dict[str, list[str]]) -> Transition:
 
 
 def _refuse_near_misses(names: list[str]) -> None:
-    """Other columns are ignored, but ignoring a misspelt `terminated` would learn the wrong task."""
+    """Other columns are ignored, but a misspelt `terminated` would change the task."""
     known = Transition.__struct_fields__
     absent = [name for name in known if name not in names]
     for name in names:

@@ -1,4 +1,4 @@
-"""Learning from recorded transitions: one pass to survey the file, then as many as the run needs."""
+"""Learning from recorded transitions: one pass to survey the file, then passes to learn."""
 
 import hashlib
 import itertools
@@ -47,7 +47,7 @@ class _Survey:
                 raise InputError(f"{self.path}:{line}: {error}") from None
         if self._widest is None:
             raise InputError(f"{self.path} has no transitions")
-        self.space = self._narrowed(self._widest)
+        self.space: Space = self._narrowed(self._widest)
 
     def _add(self, step: Transition) -> None:
         space = self._widest = self._widest or self._widest_space(step)

@@ -12,7 +12,7 @@ import numpy as np
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.agent import Agent
 from dacnode.learning.observations import Mask
-from dacnode.learning.space import Observation, Space
+from dacnode.learning.space import Bounds, Observation, Space
 from dacnode.learning.stream import Stream, digest
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.model import Model
@@ -126,9 +126,7 @@ def declared_space(settings: Observed) -> Space:
     )
 
 
-def bounds(
-    size: int, low: list[float] | None, high: list[float] | None
-) -> tuple[tuple[float, ...] | None, tuple[float, ...] | None]:
+def bounds(size: int, low: list[float] | None, high: list[float] | None) -> tuple[Bounds, Bounds]:
     if low is None and high is None:
         return None, None
     if low is None or high is None or not len(low) == len(high) == size:

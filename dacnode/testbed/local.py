@@ -98,7 +98,7 @@ class LocalFleet:
                 return
 
     def failures(self) -> dict[str, int]:
-        """The exit status of each node that ended badly, other than by the topology's own faults."""
+        """The exit status of each node that ended badly, but not by the topology's faults."""
         statuses = {
             name: c.process.returncode for name, c in self.children.items() if not c.crashed
         }

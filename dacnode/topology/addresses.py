@@ -62,7 +62,7 @@ def assign_endpoints(nodes: Mapping[str, NodeSettings], identity: int) -> dict[s
         taken |= {port, port + 1}
         address = given.get((name, "address"), Endpoint(LOOPBACK, port))
         if address.host in ("*", "0.0.0.0", "::"):
-            cause = "neighbours cannot connect to a wildcard; put it under `bind`, and name the host here"
+            cause = "no one can connect to a wildcard; put it under `bind`, and name the host here"
             raise SettingError(cause, "nodes", name, "address")
         metrics = (
             None

@@ -1,4 +1,4 @@
-"""A fleet's CURVE keys: a folder with NAME.public for each node, and NAME.secret on its own host."""
+"""A fleet's CURVE keys: a folder with every node's .public file, and this host's .secret."""
 
 import os
 from collections.abc import Iterable

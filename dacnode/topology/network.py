@@ -84,7 +84,7 @@ def _check_matrix(fleet: FleetSettings, graph: Graph) -> None:
         elif not row[number]:
             cause = f"gives node {name} no weight on itself, so the fleet may never agree"
         elif odd := weighed.symmetric_difference(graph.senders[name]):
-            cause = f"must weigh exactly the nodes that {name} listens to, and differs at {listed(sorted(odd))}"
+            cause = f"differs from the graph on whether {name} listens to {listed(sorted(odd))}"
         if cause:
             raise SettingError(cause, "mixing", "matrix", number)
 

@@ -145,7 +145,7 @@ class Topology:
                 raise unknown_key(unknown, NodeSettings.__struct_fields__).under(*key)
         for name in nodes or ():
             try:
-                convert(name, Name)  # type: ignore[arg-type]
+                convert(name, Name)
                 if len(file_name(name)) > _LONGEST_FILE_NAME:
                     raise SettingError("this id is too long to name a folder")
             except SettingError as error:
@@ -238,8 +238,8 @@ def _rebuilt(document: bytes, source: str, folder: Path) -> Topology:
 def _check_alike(plan: Plan, other: Plan, name: str) -> None:
     if plan.layout.fingerprint != other.layout.fingerprint:
         raise SettingError(
-            f"it listens to node {name}, but they do not share the same parameters. Neighbours need "
-            "the same states, actions, features, sharing, temperature and bound for what they share",
+            f"it listens to node {name}, but they do not share the same parameters. Neighbours "
+            "need the same states, actions, features, sharing, temperature and bound",
             "actor",
         )
     differ = (plan.rule.actor_step, plan.rule.actor_taper) != (

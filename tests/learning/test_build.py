@@ -1,0 +1,48 @@
+"""The same source, compiled or not."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmark.scenarios import EXPERIMENT_2
+from support import DACNODE, command
+
+import dacnode
+
+
+def test_without_the_extensions_it_says_so_and_gives_the_same_bytes():
+    shutil.copytree(
+        Path(dacnode.__file__).parent, "plain/dacnode", ignore=shutil.ignore_patterns("*.so")
+    )
+    words = ["simulate", EXPERIMENT_2, "--set", "steps=200", "--out"]
+    command(*words, "compiled")
+    environment = os.environ | {"PYTHONPATH": "plain"}
+    done = subprocess.run(
+        [*DACNODE, *words, "interpreted"], env=environment, capture_output=True, text=True
+    )
+    assert "running interpreted" in done.stderr
+    assert Path("interpreted/result.json").read_bytes() == Path("compiled/result.json").read_bytes()
+
+
+def test_a_node_imports_nothing_heavy():
+    script = (
+        "import sys; from dacnode.cli.main import main;"
+        f"main(['--id=1', '--config={EXPERIMENT_2}', '--set=graph.kind=none']); print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True
+    ).stdout.split()
+    assert "dacnode.node.node" in loaded
+    assert not {"scipy", "gymnasium", "aiomqtt", "pandas", "Cython", "dacnode.analysis"} & set(
+        loaded
+    )
+
+
+def test_recording_does_not_change_what_is_learnt():
+    plain, recorded = (
+        dacnode.simulate(EXPERIMENT_2, {"steps": 500, "defaults.record": on})
+        for on in (False, True)
+    )
+    assert plain.summary == recorded.summary

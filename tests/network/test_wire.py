@@ -1,0 +1,125 @@
+"""Peers' messages are untrusted. Each test asserts why a message was dropped."""
+
+import msgpack
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dacnode import load
+from dacnode.node.journal import Journal
+from dacnode.node.node import Node
+
+PAIR = load(
+    {"nodes": ["us", "peer"], "graph": {"kind": "ring"}, "defaults": {"env": {"kind": "highway"}}}
+)
+FIELDS = "version fleet layout sender boot sequence turn clock level phase reports values"
+
+
+class Listener:
+    def __init__(self):
+        self.journal = Journal("us", lambda: 0)
+        self.node = Node(PAIR, "us", 1, 0, self.journal.log)
+        self.link = self.node.neighbours.links["peer"]
+        first = Node(PAIR, "peer", 2, 0, Journal("peer", lambda: 0).log).advance(0)
+        self.fields = dict(zip(FIELDS.split(), msgpack.unpackb(first), strict=True))
+
+    def hear(self, now=0, **changes):
+        self.fields["sequence"] += 1
+        self.node.receive("peer", msgpack.packb(list((self.fields | changes).values())), now)
+        self.node.advance(now)
+
+
+def values_with(place, value):
+    values = np.zeros(60)
+    values[place] = value
+    return values.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("reason", "changes"),
+    [
+        ("version", {"version": 2}),
+        ("fleet", {"fleet": 5}),
+        ("layout", {"layout": 5}),
+        ("sender", {"sender": "us"}),
+        ("replay", {"sequence": 1}),
+        ("size", {"values": bytes(16)}),
+        ("malformed", {"turn": -1}),
+        ("malformed", {"values": "text"}),
+        ("malformed", {"reports": b"\x91\x01"}),
+        ("range", {"values": values_with(3, np.nan)}),
+        ("range", {"values": values_with(3, -np.inf)}),
+        ("range", {"values": values_with(3, 5.01)}),
+        ("range", {"values": values_with(40, -1e-9)}),
+        ("range", {"values": values_with(40, 1e300)}),
+    ],
+)
+def test_a_bad_message_is_dropped_counted_and_explained_once(reason, changes):
+    us = Listener()
+    us.hear()
+    for _ in range(3):
+        us.hear(**changes)
+    assert (us.link.received, us.link.drops) == (1, {reason: 3})
+    assert [event["reason"] for event in us.journal.events] == [reason]
+
+
+def test_a_repeat_offender_is_quarantined_for_a_time():
+    us = Listener()
+    for _ in range(10):
+        us.hear(values=values_with(0, 99))
+    us.hear(now=1)
+    assert (us.link.alive, us.link.drops) == (False, {"range": 10, "quarantine": 1})
+    us.hear(now=61)
+    assert us.link.alive
+
+
+def test_a_restart_is_told_from_a_replay_of_the_boot_before():
+    us = Listener()
+    us.hear(sequence=50)
+    us.hear(boot=77, sequence=1)
+    us.hear(sequence=50)
+    us.hear(sequence=51)
+    assert (us.link.boot, us.link.received, us.link.drops) == (77, 2, {"replay": 2})
+
+
+def test_a_pause_of_our_own_is_not_blamed_on_a_neighbour():
+    us = Listener()
+    us.hear()
+    us.node.advance(60)
+    assert us.link.alive
+    for now in np.arange(60, 66, 0.25):
+        us.node.advance(now)
+    assert not us.link.alive
+
+
+ANYTHING = st.recursive(
+    st.none()
+    | st.integers(-(2**63), 2**64 - 1)
+    | st.floats()
+    | st.text(max_size=4)
+    | st.binary(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["us", "peer"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@given(
+    st.sampled_from(FIELDS.split()),
+    ANYTHING | ANYTHING.map(msgpack.packb) | st.binary(min_size=480, max_size=480),
+)
+def test_any_field_with_any_value_is_taken_or_counted(field, value):
+    us = Listener()
+    us.hear(**{field: value})
+    us.node.advance(1)
+    assert us.link.received + us.link.drops.total() == 1
+    assert us.node.learner.finite
+
+
+@given(st.binary(max_size=100))
+def test_any_bytes_are_counted(data):
+    us = Listener()
+    us.node.receive("peer", data, 0)
+    assert us.link.drops.total() == 1

@@ -1,0 +1,149 @@
+"""Topologies with known answers, for the tests and the benchmarks."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+TOPOLOGIES = Path(__file__).parents[2] / "topologies"
+EXPERIMENT_1, EXPERIMENT_2 = TOPOLOGIES / "experiment-1.yaml", TOPOLOGIES / "experiment-2.yaml"
+TEN_NODES = {"nodes": 10, "graph": yaml.safe_load(EXPERIMENT_2.read_bytes())["graph"]}
+FINAL_STATES = {"defaults.actor.shared_states": [11, 12, 13, 14, 15]}
+
+
+def table(transitions, terminal=(), start=0):
+    return {"kind": "table", "transitions": transitions, "terminal": list(terminal), "start": start}
+
+
+def gymnasium(name, steps, fleet=TEN_NODES, **env):
+    defaults = {"discount": 0.99, "env": {"kind": "gymnasium", "id": name, **env}}
+    return fleet | {"steps": steps, "defaults": defaults}
+
+
+def bandit(*rewards):
+    return table([[0, action, 1, 1, reward] for action, reward in enumerate(rewards)], [1])
+
+
+def outvoted(weight=1, seconds=30):
+    """A fast, central node prefers action 1 by 2. Three slow ones each prefer action 0 by 1."""
+    return {
+        "seconds": seconds,
+        "graph": {"edges": [[1, 2], [1, 3], [1, 4], [2, 3], [3, 4], [4, 1]]},
+        "faults": {"loss": 0.3},
+        "count": 4,
+        "defaults": {"rate": 1000, "behavior": [0.5, 0.5], "env": bandit(1, 0)},
+        "nodes": {1: {"rate": 10_000, "weight": weight, "env": bandit(0, 2)}},
+    }
+
+
+def aliased():
+    """Imani, Graves and White (2018). Without the follow-on trace it ends on action 1."""
+    moves = [[0, 0, 1, 1, 0], [0, 1, 2, 1, 0]]
+    moves += [[1, 0, 3, 1, 2], [1, 1, 3, 1, 0], [2, 0, 3, 1, 0], [2, 1, 3, 1, 1]]
+    features = {"kind": "matrix", "rows": [[1, 0], [0, 1], [0, 1], [0, 0]]}
+    node = {
+        "discount": 1,
+        "behavior": [0.25, 0.75],
+        "env": table(moves, [3]),
+        "actor": {"features": features},
+    }
+    return {
+        "steps": 20_000,
+        "nodes": 4,
+        "graph": {"kind": "ring", "directed": True},
+        "defaults": node,
+    }
+
+
+def short_corridor():
+    """Sutton and Barto's. Action 0 is right, and the best chance of it is 2 − √2."""
+    ahead = {(0, 0): 1, (0, 1): 0, (1, 0): 0, (1, 1): 2, (2, 0): 3, (2, 1): 1}
+    moves = [[state, action, to, 1, -1] for (state, action), to in ahead.items()]
+    features = {"kind": "matrix", "rows": [[1], [1], [1], [0]]}
+    node = {"discount": 1, "env": table(moves, [3]), "actor": {"features": features}}
+    return TEN_NODES | {"objective": "start", "steps": 200_000, "defaults": node}
+
+
+def random_table(states, actions, seed, scale=1.0, constant=0.0):
+    """A task that never ends, with three outcomes for each action."""
+    draw = np.random.default_rng(seed)
+    transitions = []
+    for state in range(states):
+        for action in range(actions):
+            reward = constant + scale * draw.random()
+            outcomes = zip(draw.integers(states, size=3), draw.dirichlet(np.ones(3)), strict=True)
+            transitions += [[state, action, int(to), float(p), reward] for to, p in outcomes]
+    return table(transitions)
+
+
+def ballot(margins, seconds, dead=None):
+    """Ten nodes whose speeds differ 10× and whose messages are lost 0 to 60% of the time.
+
+    In state (k, margin), node k prefers action 1 by 1 + margin times what the others together
+    prefer action 0 by. Which margin it needs to win is its effective weight. Returns the topology
+    and each state's (node, margin). Node `dead` crashes early, for good.
+    """
+    voters = [node for node in range(1, 11) if node != dead]
+    questions = [(node, margin) for node in voters for margin in margins]
+    nodes = {}
+    for node in range(1, 11):
+        moves = []
+        for state, (proposer, margin) in enumerate(questions):
+            rewards = (0, (len(voters) - 1) * (1 + margin)) if proposer == node else (1, 0)
+            moves += [[state, a, (state + 1) % len(questions), 1, r] for a, r in enumerate(rewards)]
+        nodes[node] = {"env": table(moves), "rate": 1000 * (1 + node * 3 % 10)}
+    faults = {"links": [{"from": node, "loss": 0.6 * (node * 7 % 10) / 9} for node in nodes]}
+    if dead is not None:
+        faults["crashes"] = [{"node": dead, "at": 1}]
+    defaults = {"discount": 0, "behavior": [0.5, 0.5]}
+    return TEN_NODES | {
+        "seconds": seconds,
+        "faults": faults,
+        "defaults": defaults,
+        "nodes": nodes,
+    }, questions
+
+
+def random_faults(seed):
+    """A small fleet under random faults, all of which but the loss and delay heal by second 20."""
+    draw = random.Random(seed)
+    count = draw.randint(2, 7)
+    names = list(range(1, count + 1))
+
+    def interval():
+        begin = draw.uniform(0, 10)
+        return begin, begin + draw.uniform(0.01, 10)
+
+    faults = {
+        "loss": draw.choice([0, 0.1, 0.3, 0.5]),
+        "burst": draw.choice([1, 1, 3]),
+        "delay": draw.choice([0, 0.005, 0.1]),
+        "jitter": draw.choice([0, 0.002, 0.05]),
+        "duplicate": draw.choice([0, 0.2]),
+        "reorder": draw.choice([0, 0.2]),
+        "partitions": [
+            {"nodes": draw.sample(names, draw.randint(1, count - 1)), "at": at, "until": until}
+            for at, until in (interval() for _ in range(draw.randint(0, 2)))
+        ],
+        "crashes": [
+            {"node": draw.choice(names), "at": at, "restart": restart, "wipe": draw.random() < 0.5}
+            for at, restart in (interval() for _ in range(draw.randint(0, 3)))
+        ],
+    }
+    graph = {
+        "kind": draw.choice(["ring", "star", "grid", "random"]),
+        "degree": 2,
+        "directed": False,
+    }
+    graph["directed"] = graph["kind"] == "ring" and draw.random() < 0.5
+    return {
+        "seed": seed,
+        "seconds": 25,
+        "checkpoint_every": 2,
+        "network": {"interval": 0.2},
+        "graph": graph,
+        "faults": faults,
+        "defaults": {"env": {"kind": "highway"}},
+        "nodes": {name: {"rate": draw.choice([2, 20, 100])} for name in names},
+    }
