@@ -93,7 +93,7 @@ class Exact:
                 values = (policy * self.action_values(before)).sum(1)
             if np.abs(values - before).max() <= 1e-11 * np.abs(values).max():
                 return values
-        return np.full(self.states, np.nan)
+        return values * np.nan
 
 
 def gap(value: float, optimum: float) -> float:

@@ -12,14 +12,15 @@ import numpy as np
 
 from dacnode.errors import RunError
 from dacnode.learning import fairness
+from dacnode.learning.ascent import MAX_SCALE, Ascent
 from dacnode.learning.experience import Experience
-from dacnode.learning.layout import Layout, RowArrays
+from dacnode.learning.layout import Block, Layout, RowArrays
 from dacnode.learning.observations import MASKED
 from dacnode.learning.rule import UNBOUNDED, Rule, tapered
 from dacnode.learning.stream import Stream
 from dacnode.learning.trace import Floats
 from dacnode.learning.update import Update
-from dacnode.learning.vectors import MAX_SCALE, Vectors, within
+from dacnode.learning.vectors import Vectors, within
 from dacnode.settings.learning import Learning
 
 COMPILED = not inspect.isfunction(Update.__init__)
@@ -28,9 +29,7 @@ _SHORTEST_ROUND = 20
 _PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
 _ROUNDS_PER_DOUBLING = 250
 _LONGEST_ROUND = 1000
-_SLOWEST_MEMORY = 0.004
-_FIRST_MEMORY = 4
-_MEMORY_ROUNDS = 5
+_AVERAGES_MEMORY = 0.02
 _WARM_UP_ROUNDS = 20
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
@@ -65,18 +64,14 @@ class Learner:
             0.0 if settings.actor.frozen else settings.exploration,
             np.array(settings.discount, float).reshape(-1),
         )
-        self.vectors = Vectors(self.parameters, self.update.gradient)
+        self.vectors = Vectors(self.parameters)
         self._fixed_round = round_steps or (None if rule.batched else 1)
         exchanged = layout.shared_actor.size or layout.private_actor.size
         self._base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
-        self._blocks = [
-            (block.start, block.size, scales.start, block is layout.shared_actor)
-            for block, scales in (
-                (layout.shared_actor, layout.shared_scales),
-                (layout.private_actor, layout.private_scales),
-            )
-            if block.size
-        ]
+        self._gradient = np.asarray(self.update.gradient)
+        self._actor_blocks = [b for b in (layout.shared_actor, layout.private_actor) if b.size]
+        self._shared_ascent = self._ascent(layout.shared_actor, layout.shared_scales)
+        self._private_ascent = self._ascent(layout.private_actor, layout.private_scales)
         self._limits = [
             (start, end, low * _ROUNDING, high * _ROUNDING)
             for start, end, low, high in (
@@ -105,7 +100,7 @@ class Learner:
     def finite(self) -> bool:
         return within(self.parameters, 0, self.layout.size, -UNBOUNDED, UNBOUNDED)
 
-    def adapt(self, clock: int, pace: float, active: bool) -> None:
+    def adapt(self, turn: int, clock: int, pace: float, active: bool) -> None:
         """Ends a round: turns w̄ into ŵ (eq. 20).
 
         `clock` counts the fleet's steps, and `pace` is the share of a full round's worth that it
@@ -114,7 +109,7 @@ class Learner:
         rule = self.rule
         if active:
             if self.weighting is not None:
-                share = self._memory(clock) * pace
+                share = pace * max(_AVERAGES_MEMORY, 1 / (1 + clock / self._base_round))
                 averages = self.parameters[self.layout.averages.span]
                 self._factor = fairness.track(
                     self.weighting, averages, self.value, self.weight, share
@@ -123,7 +118,7 @@ class Learner:
                 batch = self._base_round if rule.batched else 1
                 self.experience.replay(math.ceil(rule.replay * batch))
             if rule.batched:
-                self._ascend(clock, pace)
+                self._ascend(turn, clock, pace)
         if not rule.batched or rule.critic_taper is not None:
             self._schedule(clock)
         if not self.finite:
@@ -132,7 +127,7 @@ class Learner:
 
     def project(self) -> None:
         if self.rule.bound < UNBOUNDED:
-            for start, size, _, _ in self._blocks:
+            for start, size in self._actor_blocks:
                 self.vectors.project(start, size, self.rule.bound)
 
     def admits(self, values: Floats) -> bool:
@@ -153,30 +148,30 @@ class Learner:
         self.rows.forbidden[:] = hidden
         return table
 
-    def _ascend(self, clock: int, pace: float) -> None:
+    def _ascent(self, weights: Block, scales: Block) -> Ascent | None:
+        if not scales.size:
+            return None
+        actions = self.layout.space.actions if self.rule.natural else 0
+        return Ascent(self.parameters, self._gradient, *weights, scales.start, actions, self.rule.bound)
+
+    def _ascend(self, turn: int, clock: int, pace: float) -> None:
         rule, update = self.rule, self.update
-        gradient = np.asarray(update.gradient) if not rule.replay else None
-        if gradient is not None:  # with nothing to replay, a round with no step reuses the last
+        if not rule.replay:  # then a round with no step of its own reuses the last gradient
             if update.samples:
-                self._last_gradient = gradient / update.samples
+                self._last_gradient = self._gradient / update.samples
             elif len(self._last_gradient):
-                gradient[:] = self._last_gradient
+                self._gradient[:] = self._last_gradient
         gain = 1 / (update.samples or 1)
         if rule.start_objective:  # the gradient is a sum over an episode
             gain *= self.experience.mean_length
         rounds = clock / self._base_round
         warmth = min(1.0, rounds / _WARM_UP_ROUNDS)
         step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
-        memory = self._memory(clock) * pace
-        for start, size, scales, shared in self._blocks:
-            say = self.weight * self._factor if shared else 1.0
-            self.vectors.ascend(start, size, scales, gain * say, step, memory)
-            self.vectors.clear_gradient(start, size)
+        if self._shared_ascent is not None:
+            self._shared_ascent.step(gain * self.weight * self._factor, step, turn)
+        if self._private_ascent is not None:
+            self._private_ascent.step(gain, step, turn)
         update.samples = 0
-
-    def _memory(self, clock: int) -> float:
-        """How far a round moves a network average, and so how far the nodes' copies differ."""
-        return max(_SLOWEST_MEMORY, 1 / (_FIRST_MEMORY + clock / self._base_round / _MEMORY_ROUNDS))
 
     def _schedule(self, clock: int) -> None:
         rule, update = self.rule, self.update

@@ -83,12 +83,13 @@ def _stabilized(settings: Learning, layout: Layout) -> Rule:
     critic_step = 0.3 if layout.exact_actor and layout.exact_critic else 0.05
     return Rule(
         batched=True,
-        natural=layout.one_hot_actor,
+        # It needs the nodes to have one policy in a shared state, which a correction undoes.
+        natural=layout.one_hot_actor and not layout.correction,
         implicit=True,
         critic_step=critic_step,
         critic_decay=decay,
         actor_step=actor_step * temperature,
-        actor_taper=Taper(after=5000, floor=0.1),
+        actor_taper=Taper(after=5000, power=0.25, floor=0.25) if layout.exact_actor else Taper(after=5000, floor=0.1),
         actor_decay=decay,
         ratio_cut=1.0,
         follow_on_cap=3 / max(1 - discount, 1 / _LONGEST_HORIZON),

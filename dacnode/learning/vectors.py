@@ -2,35 +2,17 @@
 
 from dacnode.learning.trace import Floats
 
-MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
-_FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow
 
 
 class Vectors:
-    def __init__(self, parameters: Floats, gradient: Floats) -> None:
+    def __init__(self, parameters: Floats) -> None:
         self.parameters = parameters
-        self.gradient = gradient
-
-    def ascend(
-        self, start: int, count: int, scales: int, gain: float, step: float, memory: float
-    ) -> None:
-        """Steps along the gradient, divided by its running mean size, which is kept at `scales`."""
-        for k in range(count):
-            slope = self.gradient[start + k] * gain
-            scale = self.parameters[scales + k]
-            scale += memory * (min(abs(slope), _MAX_SCALE) - scale)
-            self.parameters[scales + k] = scale if scale > _FADED else 0.0
-            self.parameters[start + k] += step * slope / (scale + _FADED)
 
     def project(self, start: int, count: int, bound: float) -> None:
         """Remark 2. NaN stays NaN, for `within` to find."""
         for k in range(start, start + count):
             value = self.parameters[k]
             self.parameters[k] = bound if value > bound else -bound if value < -bound else value
-
-    def clear_gradient(self, start: int, count: int) -> None:
-        for k in range(start, start + count):
-            self.gradient[k] = 0.0
 
     def scale(self, count: int, factor: float) -> None:
         for k in range(count):

@@ -298,7 +298,7 @@ class Node:
         self.level = self._reachable_level()
         settling = self.level > self.neighbours.part.span and steps == self._counted_steps
         self.learner.adapt(
-            inbox.clock, pace, pace > 0 and steps > 0 and not (settling or self.pacing.idle)
+            self.turn, inbox.clock, pace, pace > 0 and steps > 0 and not (settling or self.pacing.idle)
         )
         self._counted_steps, self._counted_clock = steps, inbox.clock
         self._round_steps = self.learner.round_steps(inbox.clock)

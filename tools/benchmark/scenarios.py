@@ -95,7 +95,7 @@ def ballot(margins, seconds, dead=None):
         nodes[node] = {"env": table(moves), "rate": 1000 * (1 + node * 3 % 10)}
     faults = {"links": [{"from": node, "loss": 0.6 * (node * 7 % 10) / 9} for node in nodes]}
     if dead is not None:
-        faults["crashes"] = [{"node": dead, "at": 1}]
+        faults["crashes"] = [{"node": dead, "at": 0.01}]
     defaults = {"discount": 0, "behavior": [0.5, 0.5]}
     return TEN_NODES | {
         "seconds": seconds,
