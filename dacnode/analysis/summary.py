@@ -65,8 +65,8 @@ def closing_table(summary: Mapping[str, Any]) -> str:
     }
     formats |= {"optimum": "{:.5g}", "gap": "{:.2f}%", "disagreement": "{:.2g}"}
     shown = {k: form for k, form in formats.items() if any(k in entry for entry in nodes.values())}
-    if "value" in shown:
-        del shown["return"]
+    if "value" in shown or not any(entry.get("episodes") for entry in nodes.values()):
+        shown.pop("return", None)
     rows = [["node", *shown]] + [
         [name, *(form.format(entry[k]) if k in entry else "-" for k, form in shown.items())]
         for name, entry in list(nodes.items())[:_MOST_TABLE_ROWS]

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
     out = out_folder(arguments)
     console = Console(topology.fleet.steps, topology.fleet.seconds)
     fleet = LocalFleet(topology, out, override_words(arguments), console.event)
-    print(f"starting {len(topology.nodes)} nodes; their logs are in {out}", flush=True)
+    print(f"starting the fleet; each node logs under {out}", flush=True)
     began = asyncio.run(_watch(fleet, console))
     console.clear()
     if began:

@@ -14,6 +14,7 @@ import msgspec
 from dacnode.consensus.faults import FaultyLink
 from dacnode.consensus.wire import Refused
 from dacnode.daemon.keeper import Keeper
+from dacnode.daemon.threads import Detached
 from dacnode.daemon.transport import Transport
 from dacnode.errors import InputError, RunError
 from dacnode.node.journal import Journal, Record
@@ -65,6 +66,7 @@ class Daemon:
     async def opened(self) -> AsyncIterator[None]:
         """Takes the folder and the port. Every refusal comes here, before anything is written."""
         self.loop = asyncio.get_running_loop()
+        self.loop.set_default_executor(Detached())
         self._ended: asyncio.Future[None] = self.loop.create_future()
         _ = self.topology.weighting, self.topology.keys(self.name)
         with locked(self.folder.path):

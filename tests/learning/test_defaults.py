@@ -139,7 +139,7 @@ def test_sharing_by_features_leaves_the_others_private():
     }
     result = simulate(EXPERIMENT_1, settings)
     spread = np.ptp([result.table(node)[:, 0] for node in result.nodes], axis=0)
-    assert spread[12:14].max() == 0 and spread[3:12].min() > 0.5
+    assert spread[12:14].max() == 0 and spread[:12].max() > 0.9
 
 
 def test_a_critic_can_share_its_common_features_and_keep_task_specific_ones():

@@ -76,9 +76,8 @@ def test_the_last_node_to_finish_does_not_get_the_last_word():
 
 @pytest.mark.parametrize("dead", [None, 1])
 def test_effective_weights_are_within_5_percent_of_those_declared(dead):
-    topology, questions = scenarios.ballot([-0.05, 0.05], 60, dead)
-    winners = simulate(topology, history=False).table(2).argmax(1)
-    assert winners.tolist() == [int(margin > 0) for _, margin in questions]
+    weights = scenarios.effective_weights(dead, seeds=[1, 2])
+    np.testing.assert_allclose(weights, 1, 0.05)
 
 
 @pytest.mark.parametrize("rate", [4, 1e-9], ids=["100 times slower", "idle"])

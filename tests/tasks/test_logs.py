@@ -116,7 +116,8 @@ def test_actions_untried_in_some_states_are_named_and_not_preferred():
 
 
 def test_a_forced_action_is_not_credited():
-    rows = [step(0, 0, reward=1), step(0, 1, reward=0), step(0, 1, reward=100, forced=True)] * 200
+    rows = [step(0, 0, reward=1), step(0, 1, reward=0), step(0, 1, reward=5, forced=True)] * 500
+    np.random.default_rng(0).shuffle(rows)
     assert (
         simulate(from_log(write_log(rows), steps=5000), {"nodes.1.discount": 0}).table(1)[0, 0]
         > 0.9

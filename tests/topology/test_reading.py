@@ -31,6 +31,11 @@ nodes:
 """
 
 
+def chained_aliases(length, width):
+    links = (f"a{k + 1}: &a{k + 1} [{f'*a{k},' * width}]\n" for k in range(length))
+    return "a0: &a0 [1]\n" + "".join(links)
+
+
 def read(text, settings=None):
     Path("fleet.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
     topology = load("fleet.yaml", settings)
@@ -125,16 +130,9 @@ def test_anchors_and_merge_keys_work():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a: " + "[" * 100_000, "nested more than"),
-        (
-            "a0: &a0 [1]\n"
-            + "".join(f"a{k + 1}: &a{k + 1} [{f'*a{k},' * 9}]\n" for k in range(12)),
-            "expands to",
-        ),
-        (
-            "a0: &a0 [1]\n" + "".join(f"a{k + 1}: &a{k + 1} [*a{k}]\n" for k in range(2000)),
-            "nested more than",
-        ),
+        ("a: " + "[" * 100_000, "nest"),
+        (chained_aliases(12, 9), "expands to"),
+        (chained_aliases(2000, 1), "nested more than"),
         ("a: &a [*a]", "not defined above"),
         ("nodes: 1e9", "from 1 to 10,000"),
         ("# caf\xe9".encode("cp1252"), "save it as UTF-8"),

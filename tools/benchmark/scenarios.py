@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from dacnode import simulate
+
 TOPOLOGIES = Path(__file__).parents[2] / "topologies"
 EXPERIMENT_1, EXPERIMENT_2 = TOPOLOGIES / "experiment-1.yaml", TOPOLOGIES / "experiment-2.yaml"
 TEN_NODES = {"nodes": 10, "graph": yaml.safe_load(EXPERIMENT_2.read_bytes())["graph"]}
@@ -103,6 +105,15 @@ def ballot(margins, seconds, dead=None):
         "defaults": defaults,
         "nodes": nodes,
     }, questions
+
+
+def effective_weights(dead, seeds):
+    """Each voter's weight: where its logit crosses zero, between a losing and a winning margin."""
+    topology, _ = ballot([-0.05, 0.05], 100, dead)
+    runs = [simulate(topology, {"defaults.actor.bound": 30}, seed=seed) for seed in seeds]
+    logits = np.mean([np.diff(np.log(run.table(2))) for run in runs], axis=0)
+    losing, winning = logits.reshape(-1, 2).T
+    return 1 / (1 + 0.05 * (winning + losing) / (losing - winning))
 
 
 def random_faults(seed):

@@ -1,4 +1,4 @@
-"""Algorithm 1 in plain NumPy, line by line from the paper: the truth for tests, the bar for speed."""
+"""Algorithm 1 in plain NumPy, line by line from the paper: the tests' truth, and a speed bar."""
 
 import numpy as np
 
