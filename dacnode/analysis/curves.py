@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 Curve = tuple[Floats, Floats]
 """Steps, and a figure at each."""
 _POINTS = 120
-_FEWEST_MOMENTS = 12
+_FEWEST_MOMENTS, _MOST_MOMENTS = 12, 30
 # Scoring a policy costs about states³ + _OVERHEAD, and a run may spend _BUDGET: some 0.1 s.
 _BUDGET, _OVERHEAD = 5e9, 3e6
 
@@ -97,7 +97,7 @@ def score_run(run: Run, scorer: Scorer, complete: bool = False) -> list[Scored]:
     if not complete:
         states = max(node.described.space.states or 0 for node in nodes)
         solves = int(_BUDGET / (states**3 + _OVERHEAD))
-        moments = min(moments, max(_FEWEST_MOMENTS, solves // len(nodes)))
+        moments = min(moments, _MOST_MOMENTS, max(_FEWEST_MOMENTS, solves // len(nodes)))
         nodes = spread(nodes, max(1, solves // moments))
     scored = (_score(node, spread(recorded[node], moments), scorer) for node in nodes)
     return [each for each in scored if each is not None]

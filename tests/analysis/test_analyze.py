@@ -230,3 +230,16 @@ def test_what_is_skipped_is_said():
     rows = [[state, 0, state + 1, 1, 1] for state in range(1001)]
     long = alone({"env": {"kind": "table", "transitions": rows, "start": 0, "terminal": [1001]}})
     assert "1,000 states" in found(long, "tasks.size").text
+
+
+def test_traces_that_are_finite_but_huge_are_a_warning():
+    rows = [[state, action, state + 1, 1, action] for state in range(8) for action in (0, 1)]
+    env = {"kind": "table", "transitions": rows, "start": 0, "terminal": [8]}
+    analysis = alone({"env": env, "discount": 1, "behavior": [0.9, 0.1]}, algorithm="paper")
+    squares = []
+    for actions in itertools.product((0, 1), repeat=8):
+        traces = itertools.accumulate(actions[:-1], lambda f, a: 1 + 10 * a * f, initial=1)
+        chance = 0.1 ** sum(actions) * 0.9 ** (8 - sum(actions))
+        squares.append(chance * np.mean(np.square(list(traces))))
+    assert analysis.figures["tasks"][0]["follow_on_size"] == pytest.approx(sum(squares) ** 0.5)
+    assert "huge" in found(analysis, "tasks.traces").text

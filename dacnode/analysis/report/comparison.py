@@ -90,8 +90,9 @@ def _digest(run: Run) -> _Digest:
 
 
 def _label(digest: _Digest, varied: list[str]) -> str:
-    words = (f"{key}={shown(digest.settings.get(key))}" for key in varied)
+    words = (f"{key}={shown(digest.settings[key])}" for key in varied if key in digest.settings)
     brief = [each for each in words if len(each) <= 40]
+    brief = brief or [f"no {key}" for key in varied if key not in digest.settings]
     return svg.shortened(", ".join(brief) or digest.folder, 64)
 
 

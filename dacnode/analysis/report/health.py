@@ -40,8 +40,9 @@ def timeline(run: Run) -> tuple[str, str]:
         troubled = sum(map(any, trouble.values()))
         lanes = min(max(troubled, _FEWEST_LANES), MOST_LANES)
         shown = sorted(links, key=trouble.__getitem__, reverse=True)[:lanes]
-        caption += f" {troubled:,} of {len(links):,} lost any or went down"
-        caption += f"; the {lanes} least healthy are shown." if lanes < len(links) else "."
+        caption += f" {troubled or 'None'} of the {len(links):,} lost any or went down"
+        worst = "the least healthy " * bool(troubled)
+        caption += f"; {worst}{lanes} are shown." if lanes < len(links) else "."
     labels = [f"{svg.shortened(s, 14)} → {svg.shortened(node.name, 14)}" for s, node in shown]
     left, right = 16 + svg.LETTER * max(map(len, ["partitions", *labels])), _WIDTH - 20
     began, events = run.began, run.events()
@@ -105,7 +106,7 @@ def _spells(sender: str, node: NodeRun, left_at: float) -> Iterator[tuple[float,
             yield before.time, after.time, _SILENT
         else:
             received, missed = new.received - old.received, new.missed - old.missed
-            alive = new.alive or after.time >= left_at - 1 or after.state in ENDINGS
+            alive = new.alive or after.time >= left_at - 1
             shade = _SILENT if alive and not received else link_colour(received, missed, alive)
             yield before.time, after.time, shade
 

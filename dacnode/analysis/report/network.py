@@ -64,7 +64,8 @@ def _arrow(start: complex, end: complex, radius: float, headed: bool) -> str:
 def _layout(count: int, edges: list[tuple[int, int]]) -> Floats:
     angles = 2 * np.pi * np.arange(count) / count
     places = np.column_stack([np.sin(angles), -np.cos(angles)])
-    if _CIRCLE_UP_TO < count <= _LAID_OUT_UP_TO and edges:
+    sparse = count > 4 and len(edges) <= 2.5 * count
+    if edges and (sparse or count > _CIRCLE_UP_TO) and count <= _LAID_OUT_UP_TO:
         places = _by_hops(places, edges)
     low, high = places.min(0), places.max(0)
     unit = (places - (low + high) / 2) / np.maximum(high - low, 1e-6)

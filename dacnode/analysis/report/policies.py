@@ -163,8 +163,11 @@ def _grid(
         parts.append(svg.text(left - 8, top + (row + 0.5) * height + 3, names[row], "end"))
     bottom = top + height * len(nodes)
     stride = 1 if width >= 30 else int(60 // width)
-    for column in range(0, len(columns), stride):
-        label = svg.shortened(columns[column], int(width * stride / svg.LETTER))
-        parts.append(svg.text(left + (column + 0.5) * width, bottom + 15, label, "middle"))
+    tiers = 1 + (svg.LETTER * max(map(len, columns)) > width * stride)  # long names take turns
+    for turn, column in enumerate(range(0, len(columns), stride)):
+        label = svg.shortened(columns[column], int(0.9 * tiers * stride * width / svg.LETTER))
+        y = bottom + 15 + 15 * (turn % tiers)
+        parts.append(svg.text(left + (column + 0.5) * width, y, label, "middle"))
+    bottom += 15 * (tiers - 1)
     parts.append(svg.text(left + width * len(columns) / 2, bottom + 33, meaning, "middle"))
     return svg.picture(_WIDTH, bottom + 42, parts, "each node's policy")

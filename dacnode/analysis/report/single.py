@@ -66,8 +66,10 @@ def final_values(run: Run, scored: list[Scored]) -> dict[NodeRun, tuple[float, f
     """Each node's latest value and its optimum, where they are known."""
     values = {each.node: (float(each.values[-1]), each.optimum) for each in scored}
     for node in run.nodes:
-        if node.verdict.value is not None and node.verdict.optimum is not None:
-            values[node] = node.verdict.value, node.verdict.optimum
+        value, optimum = node.verdict.value, node.verdict.optimum
+        # A crashed node's result is from its last checkpoint, which its history may have passed.
+        if value is not None and optimum is not None and node.state != "crashed":
+            values[node] = value, optimum
     return {node: pair for node, pair in values.items() if math.isfinite(sum(pair))}
 
 

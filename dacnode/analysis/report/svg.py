@@ -99,6 +99,8 @@ class Axis:
     unit: str = ""
     floor: float = -math.inf
     """Lower figures are drawn here."""
+    includes: tuple[float, ...] = ()
+    """Figures that it spans besides the data's, so that charts side by side look alike."""
 
 
 class Scale:
@@ -108,7 +110,7 @@ class Scale:
         self, axis: Axis, figures: Floats, start: float, end: float, margin: float = 0.0
     ) -> None:
         self._axis, self._start, self._end = axis, start, end
-        known = self._straightened(figures)
+        known = self._straightened(np.r_[figures, axis.includes])
         known = known[np.isfinite(known)]
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         flat = high - low <= 1e-9 * max(abs(low), abs(high), 1e-100)
@@ -122,7 +124,7 @@ class Scale:
         return float(self(np.array(figure)))
 
     def ticks(self) -> list[tuple[float, str]]:
-        low, high = self._low, self._high
+        low, high, unit = self._low, self._high, self._axis.unit
         if not self._axis.log:
             figures = _round_numbers(low, high)
         elif high - low < 0.8:
@@ -133,7 +135,7 @@ class Scale:
             every = [m * 10.0**p for p in powers for m in ((1, 2, 5) if high - low < 2.6 else (1,))]
             figures = [each for each in every if low - 1e-9 <= math.log10(each) <= high + 1e-9]
         return [
-            (self.at(figure), compact(figure) + self._axis.unit)
+            (self.at(figure), f"{figure:,g}{unit}" if unit else compact(figure))
             for figure in figures
             if figure >= self._axis.floor
         ]

@@ -93,7 +93,7 @@ def _destination(topology: Topology, path: Path, end: float, analysis: Analysis)
         text += " That is Algorithm 1 with vanishing steps. This run has the same objective but"
         text += " other traces, so it may end elsewhere."
     if end > price + _MARGIN:
-        text += f" The best found is {price:.2f}%. The cause may be a local optimum, a critic's"
+        text += f" The best found is {price:.2f}%. The cause may be a plateau, a critic's"
         text += " guess at a stop, or an objective that weighs states otherwise than the gap does."
         change = "Act on the findings under Tasks, or try the other `objective`, or actor.initial."
         analysis.say("dynamics.ode", "note", text, change)

@@ -140,16 +140,20 @@ class LocalTask:
 
     def trace_growth(self, policy: Floats, cut: float = np.inf) -> float:
         """The factor by which a trace's second moment grows in a step. Below 1 it is finite."""
-        squared = self.squared_carry(policy, cut)
-        return spectral_radius(self.kernel(np.ones_like(policy), squared))
+        return spectral_radius(self._squared_carry(policy, cut))
 
-    def squared_carry(self, policy: Floats, cut: float = np.inf) -> Floats:
-        """By outcome, in the visited states: its probability times (γρ)²."""
+    def follow_on_size(self, policy: Floats, shares: Floats) -> float:
+        """The root mean square of f (eq. 15), where it is finite."""
+        mean = summed(self.kernel(policy, self.carried).T, shares)
+        return float(np.sqrt(summed(self._squared_carry(policy).T, 2 * mean - shares).sum()))
+
+    def _squared_carry(self, policy: Floats, cut: float = np.inf) -> Floats:
+        """From each visited state to the next: the probability times (γρ)²."""
         behavior, probability = self.behavior(policy), self.model.probability
         ratios = np.minimum(policy / np.where(behavior > 0, behavior, 1), cut)
         by_pair = behavior * ratios**2 * self.visited[:, None]
         squares = self.carried**2 / np.where(probability > 0, probability, 1)
-        return np.asarray(by_pair.ravel()[self.pair] * squares)
+        return self.kernel(by_pair, squares)
 
     def by_pair(self, by_outcome: Floats) -> Floats:
         total = np.bincount(self.pair, by_outcome, self.states * self.actions)

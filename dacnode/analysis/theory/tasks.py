@@ -14,6 +14,7 @@ from dacnode.consensus.graph import listed
 from dacnode.learning.trace import Floats
 
 _OFTEN_CUT = 0.01
+_HUGE = 1000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Facts:
     trace_growth: float
     trace_growth_as_run: float
     """With this run's cut and cap."""
+    follow_on_size: float
+    """The paper's f, as a root mean square."""
     critic_fixed_point: list[float]
     critic_error: float
     """The root mean square error of its values, over the behaviour's states."""
@@ -93,6 +96,7 @@ def _facts(fleet: Fleet, group: Group, policy: Floats, theta: Floats, rate: floa
         trace_growth_at_start=growths[0],
         trace_growth=growths[1],
         trace_growth_as_run=max(as_run),
+        follow_on_size=task.follow_on_size(policy, shares) if growths[1] < 1 else np.inf,
         critic_fixed_point=theta.tolist(),
         critic_error=float(np.sqrt(shares[task.visited] @ errors**2)),
         critic_rate=rate,
@@ -206,25 +210,35 @@ def _traces(speaker: _Speaker) -> None:
 
     worst = max(speaker.facts.values(), key=growth)
     ratio = max(facts.largest_ratio for facts in speaker.facts.values())
-    if not growth(worst):
-        text = f"No state recurs in an episode, so traces are bounded. Ratios reach {ratio:.3g}."
-        speaker.fine("traces", text)
-        return
     size = (
         f"a trace's second moment is multiplied by up to {growth(worst):.3g} a step "
         f"(node {worst.nodes[0]}), and ratios reach {ratio:.3g}"
     )
+    change = (
+        "Use the stabilised default with its own `traces`; or set traces.ratio_cut: 1 and "
+        "traces.follow_on_cap; or bring `behavior` closer to the best policy."
+    )
+    largest = max(facts.follow_on_size for facts in speaker.facts.values())
     if speaker.about(
         "traces",
         "warning",
         lambda _, facts: facts.trace_growth_as_run > 1 - 1e-9 and growth(facts) > 1,
         f"At {{}}, the traces have infinite variance at the initial or the best policy: {size}. "
         "Rare huge steps will throw the critic and the policy off, and eq. 49 does not hold.",
-        "Use the stabilised default with its own `traces`; or set traces.ratio_cut: 1 and "
-        "traces.follow_on_cap; or bring `behavior` closer to the best policy.",
+        change,
+    ) or speaker.about(
+        "traces",
+        "warning",
+        lambda g, facts: facts.follow_on_size > _HUGE and np.isinf(g.plan.rule.follow_on_cap),
+        "At {}, the traces have finite variance, but are huge at the best policy: the follow-on "
+        f"trace's root mean square reaches {largest:.3g}.",
+        change,
     ):
         return
-    if growth(worst) < 1:
+    if not growth(worst):
+        text = f"No state recurs in an episode, so traces are bounded. Ratios reach {ratio:.3g}."
+        speaker.fine("traces", text)
+    elif growth(worst) < 1:
         speaker.fine("traces", f"The paper's traces have finite variance: {size}.")
     else:
         text = f"The paper's traces would have infinite variance: {size}. This run cuts them."
