@@ -23,7 +23,6 @@ class Bridge:
         self.now = scenario.begin
         self.junctions = [Junction(signal, timing, self.now) for signal in scenario.signals]
         self._scenario, self._timing = scenario, timing
-        self._shown: dict[str, str] = {}
         self._sensors = Sensors(scenario.signals)
 
     @property
@@ -42,7 +41,9 @@ class Bridge:
             junction.lights.request(phase, start)
         for seconds in sorted({timing.yellow, timing.yellow + timing.all_red, timing.interval}):
             for junction in self.junctions:
-                self._show(junction, junction.lights.state(self.now))
+                state = junction.lights.state(self.now)
+                sumo.trafficlight.setRedYellowGreenState(junction.signal.name, state)
+                junction.lights.reds.see_lamps(state, self.now)
             self._run_until(start + seconds)
         self._look()
 
@@ -54,13 +55,6 @@ class Bridge:
                 state = sumo.trafficlight.getRedYellowGreenState(junction.signal.name)
                 junction.lights.reds.see_lamps(state, self.now - 1)
         self._look()
-
-    def _show(self, junction: Junction, state: str) -> None:
-        name = junction.signal.name
-        if self._shown.get(name) != state:
-            self._shown[name] = state
-            sumo.trafficlight.setRedYellowGreenState(name, state)
-            junction.lights.reds.see_lamps(state, self.now)
 
     def _run_until(self, time: float) -> None:
         self.now = min(time, self._scenario.end)

@@ -33,7 +33,7 @@ def max_pressure(junction: Junction) -> int:
 
 def frozen(policies: Mapping[str, Policy]) -> Controller:
     """Each signal takes its policy's likeliest action."""
-    return lambda junction: policies[junction.signal.name].act(
+    return lambda junction: policies[junction.signal.node].act(
         junction.rows(), junction.allowed(), greedy=True
     )
 
@@ -48,17 +48,18 @@ def cyclic_chances(junction: Junction) -> Floats:
     return np.minimum(chances, 1)
 
 
-def actuate(signal: Signal) -> None:
-    """Hands the signal's own phases to SUMO's gap-based control."""
+def run_own_phases(signal: Signal, actuated: bool) -> None:
+    """Leaves the signal to SUMO: at its phases' stated durations, or under gap-based control."""
     program = program_of(signal.name)
-    if program.type == sumo.TRAFFICLIGHT_TYPE_STATIC:
+    static, gap_based = sumo.TRAFFICLIGHT_TYPE_STATIC, sumo.TRAFFICLIGHT_TYPE_ACTUATED
+    if program.type in ((static,) if actuated else (gap_based, sumo.TRAFFICLIGHT_TYPE_DELAYBASED)):
         phases = []
         for phase in program.phases:
             limits = phase.minDur, phase.maxDur
             if is_green(phase.state) and phase.minDur == phase.maxDur:
                 limits = _ACTUATED_GREEN
             phases.append(sumo.trafficlight.Phase(phase.duration, phase.state, *limits, phase.next))
-        logic = sumo.trafficlight.Logic("dacnode", sumo.TRAFFICLIGHT_TYPE_ACTUATED, 0, phases)
+        logic = sumo.trafficlight.Logic("dacnode", gap_based if actuated else static, 0, phases)
         sumo.trafficlight.setProgramLogic(signal.name, logic)
 
 

@@ -9,13 +9,12 @@ from dacnode.traffic.junction import FEATURES
 from dacnode.traffic.scenario import Scenario
 
 # Arrivals make every return noisy, so a short horizon, no traces and much replay do best.
-_LEARNING = {
+_LEARNING: dict[str, Any] = {
     "discount": 0.8,
     "exploration": 0.15,
     "replay": 64,
     "critic": {"step": 0.01, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0},
     "actor": {
-        "correction": True,
         "step": 0.04,
         "taper": {"after": 2000, "power": 1, "floor": 0.05},
         "decay": 0,
@@ -28,14 +27,19 @@ _NETWORK = {"round_steps": 5, "interval": 60, "timeout": 60, "idle_after": 600}
 
 def topology_of(scenario: Scenario, seed: int, shadow: bool) -> dict[str, Any]:
     env = {"kind": "mqtt", "features": list(FEATURES), "mode": "shadow" if shadow else "lockstep"}
+    defaults = {"env": env, **_LEARNING}
+    # Another controller's choices say too little about one junction to fit weights of its own.
+    defaults["actor"] = defaults["actor"] | {"correction": not shadow}
+    if shadow:
+        defaults["traces"] = {"follow_on_cap": 1}
     return {
         "version": 1,
         "seed": seed,
         "graph": {"edges": [list(edge) for edge in scenario.neighbours]},
         "network": _NETWORK,
         "mqtt": {"qos": 0},  # the bridge resends, so acknowledgements would only double the traffic
-        "defaults": {"env": env, **_LEARNING},
-        "nodes": {s.name: {"env": {"actions": len(s.greens)}} for s in scenario.signals},
+        "defaults": defaults,
+        "nodes": {s.node: {"env": {"actions": len(s.greens)}} for s in scenario.signals},
     }
 
 

@@ -97,7 +97,7 @@ class Junction:
             ways.append((goes & self._goes[link], leads & self._leads[link]))
             if distance >= 0:
                 ahead[lane] = ways[-1]
-        bits = np.array(ways, object if len(self.serves) > 62 else int).T[:, None]
+        bits = np.array(ways, np.int64).T[:, None]
         goes_by_green, leads_by_green = (bits >> np.arange(len(self.serves))[:, None] & 1).astype(
             float
         )

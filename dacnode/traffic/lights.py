@@ -87,6 +87,11 @@ class Lights:
             return green
         ending = "y" if now < self.green_at - self._timing.all_red else "r"
         return "".join(
-            ending if old in GREEN and new not in GREEN else old
+            ending if _loses_right(old, new) else old
             for old, new in zip(self._before, green, strict=True)
         )
+
+
+def _loses_right(old: str, new: str) -> bool:
+    """A protected turn that must now give way gets its yellow too."""
+    return old in GREEN and new not in ("G", old)

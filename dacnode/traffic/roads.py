@@ -4,13 +4,19 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from dacnode.consensus.graph import Edge, Graph
+from dacnode.errors import InputError
+from dacnode.learning.stream import digest
+from dacnode.topology.keys import file_name
 from dacnode.traffic.engine import sumo
 
 GREEN = "Gg"
+MAX_GREENS = 63  # a bit each
 _CHANGING = frozenset("yYu")
+_LONGEST_NAME = 200
 _MOST_NEIGHBOURS = 4  # side streets join almost every pair of signals in a city
 
 
@@ -25,6 +31,12 @@ class Signal:
     """By link: the lanes that lead into it."""
     exits: tuple[tuple[str, ...], ...]
     insides: tuple[tuple[str, ...], ...]
+
+    @cached_property
+    def node(self) -> str:
+        """Its id. That of many joined junctions can be too long for a folder, and is cut."""
+        fits = len(file_name(self.name)) <= _LONGEST_NAME
+        return self.name if fits else f"{self.name[:15]}-{digest(self.name):x}"
 
 
 def program_of(name: str) -> Any:
@@ -43,6 +55,8 @@ def read_signals() -> tuple[Signal, ...]:
     for name in sumo.trafficlight.getIDList():
         phases = getattr(program_of(name), "phases", ())
         greens = tuple(dict.fromkeys(phase.state for phase in phases if is_green(phase.state)))
+        if len(greens) > MAX_GREENS:
+            raise InputError(f"signal {name} has {len(greens)} greens; the most is {MAX_GREENS}")
         if len(greens) > 1:
             links = list(sumo.trafficlight.getControlledLinks(name))
             links += [()] * (len(greens[0]) - len(links))
@@ -56,7 +70,7 @@ def read_signals() -> tuple[Signal, ...]:
 
 def read_neighbours(signals: Sequence[Signal]) -> tuple[Edge, ...]:
     """Both ways between signals that a road joins, and whatever else it takes to connect all."""
-    owners = {lane: s.name for s in signals for link in s.entries for lane in link}
+    owners = {lane: s.node for s in signals for link in s.entries for lane in link}
     places = {name: sumo.lane.getShape(lane)[-1] for lane, name in owners.items()}
 
     def length(pair: Edge) -> tuple[float, Edge]:
@@ -65,8 +79,8 @@ def read_neighbours(signals: Sequence[Signal]) -> tuple[Edge, ...]:
     edges: set[Edge] = set()
     for signal in signals:
         for other in _next_signals(signal, owners):
-            edges |= {(signal.name, other), (other, signal.name)}
-    names = [signal.name for signal in signals]
+            edges |= {(signal.node, other), (other, signal.node)}
+    names = [signal.node for signal in signals]
     while len(parts := Graph(names, edges).parts()) > 1:
         rest = itertools.chain.from_iterable(parts[:-1])
         one, other = min(itertools.product(parts[-1], rest), key=length)
@@ -83,7 +97,7 @@ def _next_signals(signal: Signal, owners: dict[str, str]) -> list[str]:
             onward = sorted({link[0] for link in sumo.lane.getLinks(lane)} - seen)
             seen.update(onward)
             queue += onward
-        elif owners[lane] not in (signal.name, *found):
+        elif owners[lane] not in (signal.node, *found):
             found.append(owners[lane])
             if len(found) == _MOST_NEIGHBOURS:
                 break

@@ -83,7 +83,7 @@ def _output_options(path: Path) -> tuple[str, ...]:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InputError(f"{path} is not a SUMO configuration: {error}") from None
-    options = [element.tag for element in root.iter() if not len(element)]
+    options = [element.tag for element in root.iterfind(".//*") if not len(element)]
     if not {"net-file", "net", "n"}.intersection(options):
         raise InputError(f"{path} names no net-file; give the scenario's .sumocfg file")
     written = "-output", "-dump", "-log"

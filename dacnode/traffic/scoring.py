@@ -39,8 +39,8 @@ def evaluate(
     else:
         controller = controllers.frozen({k: Policy(stored) for k, stored in contender.items()})
     with scenario.running(seed, trips):
-        for signal in scenario.signals if contender == "actuated" else ():
-            controllers.actuate(signal)
+        for signal in scenario.signals if controller is None else ():
+            controllers.run_own_phases(signal, actuated=contender == "actuated")
         bridge = Bridge(scenario, timing)
         for _ in range(decisions_in(scenario, timing)):
             if controller is None:

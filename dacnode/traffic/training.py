@@ -62,7 +62,7 @@ async def episode(
         bridge = Bridge(scenario, timing)
         junctions = bridge.junctions
         replies: list[Reply] = await asyncio.gather(
-            *(plant.observe(j.signal.name, j.rows(), mask=j.allowed()) for j in junctions)
+            *(plant.observe(j.signal.node, j.rows(), mask=j.allowed()) for j in junctions)
         )
         for step in range(1, decisions + 1):
             asked = [reply.action for reply in replies]
@@ -75,7 +75,7 @@ async def episode(
             replies = await asyncio.gather(
                 *(
                     plant.observe(
-                        j.signal.name,
+                        j.signal.node,
                         j.rows(),
                         j.reward(),
                         mask=j.allowed(),

@@ -33,5 +33,4 @@ def _begin(closed: Callable[[float | None], bool]) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(10)  # training is one long chain of waits, so it goes first
     threading.Thread(target=watch, daemon=True).start()
