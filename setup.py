@@ -1,5 +1,6 @@
 """Compiles each module that has a .pxd file beside it. With no C compiler they run interpreted."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -7,9 +8,12 @@ from Cython.Build import cythonize
 from setuptools import setup
 from setuptools.command.build_py import build_py
 
+VECTORISED = "dacnode.learning.vectors", "dacnode.learning.ascent"
+
 extensions = cythonize(
     [str(path.with_suffix(".py")) for path in sorted(Path("dacnode").rglob("*.pxd"))],
     build_dir="build",
+    quiet=True,
     compiler_directives={
         "language_level": 3,
         "annotation_typing": False,  # the annotations are for mypy; C types are in the .pxd
@@ -24,7 +28,7 @@ for extension in extensions:
     extension.optional = True  # cythonize() drops this when it is set beforehand
     # No fused multiply-adds: compiled and interpreted runs give the same bits.
     extension.extra_compile_args = [
-        "-O3",
+        "-O3" if extension.name in VECTORISED else "-O2",
         "-g0",
         "-fno-math-errno",
         "-fno-trapping-math",
@@ -45,4 +49,8 @@ class WithExamples(build_py):
             shutil.copy(name, package / "recipe" / name)
 
 
-setup(ext_modules=extensions, cmdclass={"build_py": WithExamples})
+setup(
+    ext_modules=extensions,
+    options={"build_ext": {"parallel": os.cpu_count()}},
+    cmdclass={"build_py": WithExamples},
+)

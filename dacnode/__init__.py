@@ -9,6 +9,7 @@ from dacnode.version import VERSION
 if TYPE_CHECKING:
     from dacnode.analysis.metrics import read_metrics
     from dacnode.analysis.report.write import write_report
+    from dacnode.analysis.theory.analyze import analyze
     from dacnode.api.embed import EmbeddedNode, embed
     from dacnode.api.simulate import Result, simulate
     from dacnode.api.sweep import Sweep, sweep
@@ -27,6 +28,7 @@ __all__ = [
     "RunError",
     "Sweep",
     "Topology",
+    "analyze",
     "embed",
     "load",
     "read_metrics",
@@ -40,6 +42,7 @@ __version__ = VERSION
 _HOMES = {
     "analysis.metrics": ("read_metrics",),
     "analysis.report.write": ("write_report",),
+    "analysis.theory.analyze": ("analyze",),
     "api.embed": ("EmbeddedNode", "embed"),
     "api.simulate": ("Result", "simulate"),
     "api.sweep": ("Sweep", "sweep"),

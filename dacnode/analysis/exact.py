@@ -92,8 +92,8 @@ class Exact:
             else:
                 values = (policy * self.action_values(before)).sum(1)
             if np.abs(values - before).max() <= 1e-11 * np.abs(values).max():
-                return values
-        return values * np.nan
+                return np.asarray(values)
+        return np.full(self.states, np.nan)
 
 
 def gap(value: float, optimum: float) -> float:

@@ -122,7 +122,7 @@ class _Recorder:
     def finish(self) -> Result:
         simulation, results, policies = self._simulation, {}, {}
         for name, host in simulation.hosts.items():
-            state = "stopped" if host.up else "done" if host.node.done else "crashed"
+            state = "stopped" if host.up else "done" if host.node.rounds.done else "crashed"
             ended_at = simulation.now if host.up else host.stopped_at
             results[name] = status.result(host.node, ended_at) | {"state": state}
             policies[name] = status.policy(host.node)

@@ -1,8 +1,8 @@
-"""One in-neighbour: what was last heard from it, and whether to believe the next message."""
+"""One in-neighbour: what was last heard from it, and whether to believe the next header."""
 
 from collections import Counter
 
-from dacnode.consensus.wire import Message, Refused
+from dacnode.consensus.wire import Header, Refused
 from dacnode.learning.trace import Floats
 
 UNHEARD = -(2**60)
@@ -21,9 +21,9 @@ class Link:
         self.weight = 0.0
         self.turn = UNHEARD
         self.level = 0
-        self.clock = 0
+        self.held_before = False
         self.values: Floats | None = None
-        self.queue: dict[int, tuple[Message, Floats]] = {}  # lock-step only, by turn
+        self.queue: dict[int, tuple[Header, Floats]] = {}  # lock-step only, by turn
         self.reports = b""
         self.boot: int | None = None
         self.sequence = -1
@@ -34,33 +34,33 @@ class Link:
         self._offences: list[float] = []
         self._earlier_boots: dict[int, int] = {}
 
-    def check_order(self, message: Message, now: float) -> None:
-        if message.boot == self.boot:
-            replayed = message.sequence <= self.sequence
-        elif message.boot in self._earlier_boots:
+    def check_order(self, header: Header, now: float) -> None:
+        if header.boot == self.boot:
+            replayed = header.sequence <= self.sequence
+        elif header.boot in self._earlier_boots:
             # Two boots can arrive in the wrong order. The real one outlasts the other.
             talking = self.heard_at is not None and now - self.heard_at < _HANDOVER_SECONDS
-            replayed = talking or message.sequence <= self._earlier_boots[message.boot]
+            replayed = talking or header.sequence <= self._earlier_boots[header.boot]
         else:
             replayed = False
         if replayed:
             raise Refused("replay", "it repeats or comes before a message already taken")
 
-    def take(self, message: Message, now: float) -> bool:
+    def take(self, header: Header, now: float) -> bool:
         """Returns whether the neighbour has restarted."""
         restarted = False
-        if message.boot == self.boot:
-            self.missed += message.sequence - self.sequence - 1
+        if header.boot == self.boot:
+            self.missed += header.sequence - self.sequence - 1
         else:
             if self.boot is not None:
                 restarted = True
                 self._earlier_boots[self.boot] = self.sequence
                 if len(self._earlier_boots) > _REMEMBERED_BOOTS:
                     del self._earlier_boots[next(iter(self._earlier_boots))]
-            self.boot = message.boot
+            self.boot = header.boot
             self.forget()
-        self.sequence = message.sequence
-        self.turn = message.turn
+        self.sequence = header.sequence
+        self.turn = header.turn
         self.heard_at = now
         self.received += 1
         return restarted

@@ -5,15 +5,15 @@ every message carries the newest report of every node that ever made one, and ea
 the part of the graph that those reports leave it in. A healthy fleet has no reports.
 """
 
-from collections.abc import Callable
 from typing import Protocol
 
 from dacnode.consensus import wire
 from dacnode.consensus.graph import listed
 from dacnode.consensus.link import QUARANTINE_SECONDS, Link
 from dacnode.consensus.mixing import Mixer
-from dacnode.consensus.wire import Message, Refused
+from dacnode.consensus.wire import Header, Refused
 from dacnode.learning.trace import Floats
+from dacnode.learning.vectors import Vectors
 from dacnode.settings.fleet import Network
 
 _HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, reorder and fail
@@ -25,14 +25,7 @@ class Log(Protocol):
 
 
 class Neighbours:
-    def __init__(
-        self,
-        name: str,
-        identity: tuple[int, int],
-        floats: int,
-        admits: Callable[[Floats], bool],
-        log: Log,
-    ) -> None:
+    def __init__(self, name: str, identity: tuple[int, int], vectors: Vectors, log: Log) -> None:
         """`identity` is the fleet's and the layout's. Call `arrange` before anything else."""
         self.name = name
         self.fleet, self.layout = identity
@@ -41,13 +34,13 @@ class Neighbours:
         """The live links within this node's part of the graph."""
         self.packed_reports = b""
         self.check_at = 0.0
-        self._floats, self._admits, self._log = floats, admits, log
+        self._vectors, self._log = vectors, log
         self._reports: wire.Reports = {}
         self._members: list[str] | None = None
 
     def arrange(self, mixer: Mixer, network: Network, now: float) -> None:
         """Takes up a graph, at the start or after a reload."""
-        self.mixer, self._network = mixer, network
+        self.mixer, self.varies, self._timeout = mixer, mixer.varies, network.timeout
         graph = mixer.graph
         patience = max(network.start_timeout, network.timeout)
         self.links = {
@@ -62,45 +55,41 @@ class Neighbours:
         self._members = None
         self._rebalance()
 
-    def screen(
-        self, link: Link, data: bytes | memoryview, now: float
-    ) -> tuple[Message, Floats | None] | None:
-        """Returns a message that passes every check, with its values. Counts one that does not."""
+    def screen(self, link: Link, data: bytes, now: float) -> tuple[Header, Floats | None] | None:
+        """Returns a message that passes every check. Counts one that does not."""
+        vectors = self._vectors
         try:
             if now < link.quarantined_until:
                 raise Refused("quarantine", "it is in quarantine")
-            message = wire.decode(data)
-            if message.fleet != self.fleet:
-                raise Refused(
-                    "fleet", "it is of another fleet (compare `fleet`, `seed` and `defaults`)"
-                )
-            if message.sender != link.name:
-                raise Refused("sender", f"it says that it is from {message.sender!r:.40}")
-            if message.layout != self.layout:
+            header, values = wire.decode(data)
+            if header.fleet != self.fleet:
+                raise Refused("fleet", "it is of another fleet (see `fleet`, `seed`, `defaults`)")
+            if header.sender != link.name:
+                raise Refused("sender", f"it says that it is from {header.sender[:40]!r}")
+            if header.layout != self.layout:
                 raise Refused("layout", "its shared parameters have another feature layout")
-            link.check_order(message, now)
-            values = None
-            if message.values or not self._floats:
-                values = wire.decode_values(message.values, self._floats)
-                if not self._admits(values):
-                    raise Refused(
-                        "range", "it has a value that is not finite or is outside the box"
-                    )
-            news = None if message.reports == link.reports else wire.decode_reports(message.reports)
+            link.check_order(header, now)
+            count = len(values)
+            has_values = count in (vectors.brief_size, vectors.whole_size)
+            if count and not has_values:
+                raise Refused("size", f"it has {count} values, not {vectors.whole_size}")
+            if has_values and not vectors.admits(values):
+                raise Refused("range", "it has a value that is not finite or is outside the box")
+            news = None if header.reports == link.reports else wire.decode_reports(header.reports)
         except Refused as refusal:
             self.drop(link, refusal, now)
             return None
-        if link.take(message, now):
+        if link.take(header, now):
             self._log("info", "restarted", f"node {link.name} has restarted", neighbour=link.name)
-        link.silent_at = now + self._network.timeout
+        link.silent_at = now + self._timeout
         if news is not None:
-            link.reports = message.reports
+            link.reports = header.reports
             self._merge(news)
-        if not link.alive and message.phase == wire.RUNNING:
+        if not link.alive and header.phase == wire.RUNNING:
             link.alive = True
             self._log("info", "alive", f"node {link.name} is heard again", neighbour=link.name)
             self._rebalance()
-        return message, values
+        return header, values if has_values else None
 
     def drop(self, link: Link, refusal: Refused, now: float) -> None:
         reason, name = refusal.reason, link.name
@@ -117,7 +106,7 @@ class Neighbours:
 
     def check(self, now: float) -> None:
         """Finds the neighbours that have been silent too long."""
-        timeout = self._network.timeout
+        timeout = self._timeout
         paused = now - self._checked_at > timeout / 2  # then the silence may be this node's own
         self._checked_at, self.check_at = now, now + timeout / 10
         for link in self.links.values():
@@ -169,10 +158,11 @@ class Neighbours:
         silent = sorted(name for name, link in self.links.items() if not link.alive)
         version, reported = self._reports.get(self.name, (0, []))
         if reported != silent:  # this also outbids a report from before a restart
-            self._reports[self.name] = min(version + 1, 2**53), silent
+            self._reports[self.name] = min(version + 1, 2**60), silent
         self.packed_reports = wire.encode_reports(self._reports)
         down = frozenset((s, r) for r, (_, names) in self._reports.items() for s in names)
         self.part = self.mixer.part(self.name, down)
+        self.span = self.part.span
         weights = self.part.weights[self.name]
         for name, link in self.links.items():
             link.weight = weights.get(name, 0.0)

@@ -1,8 +1,10 @@
 """The one message that nodes exchange. docs/wire.md is its specification.
 
 Anything that arrives is untrusted: it is either returned whole and well formed, or refused.
+The values come first, on an eight-byte boundary, so that they are used where they lie.
 """
 
+import struct
 from typing import Annotated, Literal
 
 import msgpack
@@ -14,8 +16,12 @@ from dacnode.learning.trace import Floats
 VERSION = 1
 RUNNING, FINAL, LEAVING = 0, 1, 2
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
-Tally = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+Tally = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
 Reports = dict[str, tuple[Tally, list[str]]]
+
+_MARK = b"dn"
+_PREFIX = struct.Struct("<2sBBI")  # mark, version, bytes per value, number of values
+_FLOAT_TYPES: dict[int, np.dtype] = {4: np.dtype("<f4"), 8: np.dtype("<f8")}
 
 
 class Refused(Exception):
@@ -26,8 +32,7 @@ class Refused(Exception):
         self.reason = reason
 
 
-class Message(msgspec.Struct, array_like=True, gc=False):
-    version: Literal[1]
+class Header(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     fleet: Whole
     layout: Whole
     sender: str
@@ -38,7 +43,10 @@ class Message(msgspec.Struct, array_like=True, gc=False):
     level: Tally
     phase: Literal[0, 1, 2]
     reports: bytes
-    values: bytes
+
+
+_decode_header = msgspec.msgpack.Decoder(Header).decode
+_pack = msgpack.Packer().pack
 
 
 def size_limit(floats: int, name_bytes: int) -> int:
@@ -46,30 +54,33 @@ def size_limit(floats: int, name_bytes: int) -> int:
     return 8 * floats + 2 * name_bytes + 65_536
 
 
-def encode(*fields: object) -> bytes:
-    """Takes a `Message`'s fields after the version."""
-    return msgpack.packb((VERSION, *fields))  # type: ignore[no-any-return]
+def encode(values: np.ndarray, header: tuple[object, ...]) -> bytes:
+    """`values` are little-endian floats, and `header` has a `Header`'s fields."""
+    prefix = _PREFIX.pack(_MARK, VERSION, values.itemsize, len(values))
+    return b"".join((prefix, values, _pack(header)))  # type: ignore[arg-type]
 
 
-def decode(data: bytes | memoryview) -> Message:
-    fields = None
+def values_of(data: bytes) -> np.ndarray:
+    """The values in a well-formed message, as they were sent."""
+    _, _, width, count = _PREFIX.unpack_from(data)
+    return np.frombuffer(data, _FLOAT_TYPES[width], count, 8)
+
+
+def decode(data: bytes) -> tuple[Header, Floats]:
+    if len(data) < 8 or not data.startswith(_MARK):
+        raise Refused("malformed", "it is not a dacnode message")
+    _, version, width, count = _PREFIX.unpack_from(data)
+    if version != VERSION:
+        raise Refused("version", f"it speaks version {version}, and this node speaks {VERSION}")
     try:
-        fields = msgpack.unpackb(data, max_array_len=64, max_map_len=0)
-        return msgspec.convert(fields, Message, builtin_types=(bytes,))
-    except (ValueError, TypeError) as error:
-        if isinstance(fields, list) and fields and type(fields[0]) is int and fields[0] != VERSION:
-            cause = f"it speaks version {fields[0]}, and this node speaks {VERSION}"
-            raise Refused("version", cause) from None
-        raise Refused("malformed", f"it is not a dacnode message: {error!s:.80}") from None
-
-
-def decode_values(data: bytes, floats: int) -> Floats:
-    if len(data) == 8 * floats:
-        return np.frombuffer(data, "<f8")
-    if len(data) == 4 * floats:
+        header = _decode_header(data[8 + width * count :])
+        values = np.frombuffer(data, _FLOAT_TYPES[width], count, 8)
+    except (ValueError, KeyError) as error:
+        raise Refused("malformed", f"it is damaged: {error!s:.80}") from None
+    if width == 4:
         with np.errstate(invalid="ignore"):  # a signalling NaN; the range check refuses it
-            return np.frombuffer(data, "<f4").astype(float)
-    raise Refused("size", f"it has {len(data)} bytes of values, and {floats} floats are shared")
+            values = values.astype(float)
+    return header, values
 
 
 def encode_reports(reports: Reports) -> bytes:
@@ -78,6 +89,6 @@ def encode_reports(reports: Reports) -> bytes:
 
 def decode_reports(data: bytes) -> Reports:
     try:
-        return msgspec.convert(msgpack.unpackb(data), Reports) if data else {}
-    except (ValueError, TypeError) as error:
+        return msgspec.msgpack.decode(data, type=Reports) if data else {}
+    except ValueError as error:
         raise Refused("malformed", f"its liveness reports are damaged: {error!s:.80}") from None

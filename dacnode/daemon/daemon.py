@@ -19,12 +19,13 @@ from dacnode.daemon.transport import Transport
 from dacnode.errors import InputError, RunError
 from dacnode.node.journal import Journal, Record
 from dacnode.node.node import Node
+from dacnode.node.rounds import Rounds
 from dacnode.node.snapshot import describe_run
 from dacnode.storage.files import locked
 from dacnode.storage.folder import NodeFolder
 from dacnode.topology.topology import Topology
 
-_SLICE_SECONDS = 0.01  # of stepping, before the sockets get their turn
+_SLICE_SECONDS = 0.02  # of stepping, before the sockets get their turn
 _MOST_STEPS = 20_000
 _MOST_DELAYED_BYTES = 64_000_000
 _TICK_SECONDS = 0.5
@@ -96,7 +97,7 @@ class Daemon:
         finally:
             failed = self._ended.done() and not self._ended.cancelled() and self._ended.exception()
             self.stop()
-            if farewell := self.node.leave():
+            if farewell := self.node.rounds.leave():
                 self._transport.publish(farewell)
             for task in services:
                 task.cancel()
@@ -114,30 +115,18 @@ class Daemon:
         """Lets the node do what is due."""
         if self._ended.done():
             return
-        node, clock = self.node, time.monotonic
-        now = began = clock()
+        rounds = self.node.rounds
         try:
-            while True:
-                message = node.advance(now, self._most_steps)
-                if message is not None:
-                    self._transport.publish(message)
-                self.journal.follow(node, now)
-                if node.deadline > now or node.done:
-                    break
-                before, now = now, clock()
-                if node.pacing.slow:
-                    self._fit_slice(now - before)
-                if now - began > _SLICE_SECONDS:
-                    break
+            self._work(rounds)
         except Exception as error:
             self.stop(error)
-        if node.done:
+        if rounds.done:
             self.stop()
-        elif node.deadline < self._timer_at:  # an earlier timer is left to fire: it is cheaper
+        elif rounds.deadline < self._timer_at:  # an earlier timer is left to fire: it is cheaper
             if self._timer is not None:
                 self._timer.cancel()
-            self._timer_at = node.deadline
-            self._timer = self.loop.call_at(node.deadline, self._on_timer)
+            self._timer_at = rounds.deadline
+            self._timer = self.loop.call_at(rounds.deadline, self._on_timer)
 
     def reload(self, read: Callable[[], Topology]) -> None:
         """Takes up a new graph, addresses, keys, faults and limits. A bad file changes nothing."""
@@ -202,10 +191,32 @@ class Daemon:
 
     async def _tick(self, keeper: Keeper) -> None:
         while True:
+            self.journal.follow(self.node, self.loop.time())
             keeper.tend(self.loop.time())
             if self.on_tick is not None:
                 self.on_tick()
             await asyncio.sleep(min(_TICK_SECONDS, self.topology.fleet.checkpoint_every))
+
+    def _work(self, rounds: Rounds) -> None:
+        """Runs rounds until the node has to wait, or has had its slice of the event loop."""
+        node, transport, journal, clock = self.node, self._transport, self.journal, time.monotonic
+        now = clock()
+        until = now + _SLICE_SECONDS
+        while True:
+            message = rounds.advance(now, self._most_steps)
+            if message is not None:
+                transport.publish(message)
+            if node.experience.steps >= journal.next_steps:
+                journal.follow(node, now)
+            if node.pacing.slow:
+                self._fit_slice(clock() - now)
+            if rounds.done or now > until:
+                return
+            if rounds.deadline > now:
+                awaited = None if self._faulty else rounds.awaited()
+                if awaited is None or not transport.wait_for(awaited):
+                    return
+            now = clock()
 
     def _on_timer(self) -> None:
         self._timer, self._timer_at = None, math.inf
@@ -228,11 +239,11 @@ class Daemon:
     def _receive(self, sender: str, data: bytes) -> None:
         now = time.monotonic()
         if sender not in self._faulty:
-            self.node.receive(sender, data, now)
+            self.node.rounds.receive(sender, data, now)
             return
         for delay in self._faulty[sender].delays(now - self._faults_began):
             if not delay:
-                self.node.receive(sender, data, now)
+                self.node.rounds.receive(sender, data, now)
             elif self._delayed_bytes < _MOST_DELAYED_BYTES:
                 self._delayed_bytes += len(data)
                 self.loop.call_later(delay, self._receive_late, sender, data)
@@ -240,7 +251,7 @@ class Daemon:
     def _receive_late(self, sender: str, data: bytes) -> None:
         self._delayed_bytes -= len(data)
         if not self._ended.done():
-            self.node.receive(sender, data, self.loop.time())
+            self.node.rounds.receive(sender, data, self.loop.time())
             self.wake()
 
     def _refuse(self, sender: str, refusal: Refused) -> None:

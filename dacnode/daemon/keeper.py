@@ -30,11 +30,11 @@ class Keeper:
         node = self._node
         with self._tolerated("log"):
             self._folder.drain(self._journal, node.plan.task.space)
-        progress = node.experience.steps, node.inbox.clock
+        progress = node.experience.steps, node.rounds.inbox.clock
         due = now >= self._saved_at + node.topology.fleet.checkpoint_every
         idle = self._saving is None or self._saving.done()
         # A fleet at rest does not wear its flash out.
-        if due and idle and progress != self._saved_progress and node.learner.finite:
+        if due and idle and progress != self._saved_progress and node.learner.vectors.finite():
             self._saved_at = now
             self._saving = asyncio.create_task(
                 self._save(node.snapshot(now), status.policy(node), progress)
@@ -45,9 +45,9 @@ class Keeper:
         if self._saving is not None:
             await self._saving
         try:
-            if node.learner.finite:
+            if node.learner.vectors.finite():
                 folder.save(node.snapshot(now), status.policy(node))
-                state = "failed" if failed else "done" if node.settled else "stopped"
+                state = "failed" if failed else "done" if node.rounds.settled else "stopped"
                 folder.write_result(status.result(node, now) | {"state": state})
                 self._journal.follow(node, now, force=True)
                 self._log("info", state, f"{state} after {node.experience.steps} steps")

@@ -26,9 +26,20 @@ class Reader:
         self.socket, self._read, self._then = socket, read, then
         self._loop = asyncio.get_running_loop()
         self._descriptor = socket.fileno()
-        self._open = True
+        self._open = self._due = True
         self._loop.add_reader(self._descriptor, self._drain)
         self._loop.call_soon(self._drain)
+
+    def read_blocking(self) -> bool:
+        """Reads one message, waiting up to the socket's own timeout. Returns whether one came."""
+        if not self._due:  # reading swallows the descriptor's edge
+            self._due = True
+            self._loop.call_soon(self._drain)
+        try:
+            self._read()
+        except zmq.Again:
+            return False
+        return True
 
     def close(self) -> None:
         self._open = False
@@ -37,7 +48,7 @@ class Reader:
 
     def _drain(self) -> None:
         """The descriptor is edge-triggered: whatever is left unread would wake no one."""
-        count = 0
+        count, self._due = 0, False
         while self._open and _get(self.socket, _EVENTS) & _POLLIN:  # type: ignore[operator]
             if count == _BATCH:
                 self._loop.call_soon(self._drain)

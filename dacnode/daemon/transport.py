@@ -22,6 +22,7 @@ from dacnode.topology.topology import Topology
 _QUEUE_BYTES = 4_000_000
 _RETRY_SECONDS = 0.5
 _LINGER_MS = 200
+_BLOCKING_MS = 5
 _HANDSHAKE_FAILURES = (
     zmq.EVENT_HANDSHAKE_FAILED_AUTH
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
@@ -35,6 +36,7 @@ class Transport:
         self._name, self._log = name, log
         self._keys = topology.keys(name)
         self._subscriptions: dict[str, tuple[object, asyncio.Task[None]]] = {}
+        self._readers: dict[str, Reader] = {}
         self._gate: Reader | None = None
         self._strangers = 0
         self._measure(topology)
@@ -73,6 +75,11 @@ class Transport:
 
     def publish(self, message: bytes) -> None:
         send(self._publisher, message)
+
+    def wait_for(self, sender: str) -> bool:
+        """Blocks briefly for one message: between quick rounds, the event loop costs the most."""
+        reader = self._readers.get(sender)
+        return reader is not None and reader.read_blocking()
 
     async def disconnect(self) -> None:
         tasks = [task for _, task in self._subscriptions.values()]
@@ -147,7 +154,7 @@ class Transport:
     async def _listen_until_silent(self, sender: str, found: list, suspect: bool) -> None:  # type: ignore[type-arg]
         subscriber = self._context.socket(zmq.SUB)
         subscriber.rcvhwm, subscriber.maxmsgsize = self._queue, self._limit
-        subscriber.reconnect_ivl = 50
+        subscriber.rcvtimeo, subscriber.reconnect_ivl = _BLOCKING_MS, 50
         subscriber.reconnect_ivl_max = int(1000 * _RETRY_SECONDS)
         if self._keys is not None:
             subscriber.curve_secretkey = self._keys.secret
@@ -159,8 +166,8 @@ class Transport:
 
         def read() -> None:
             nonlocal heard
-            heard += 1
             receive(sender, recv())
+            heard += 1
 
         def explain() -> None:  # failures raise nothing, and an unread monitor stalls the context
             event = parse_monitor_message(readers[0].socket.recv_multipart())["event"]
@@ -178,6 +185,7 @@ class Transport:
             readers.append(Reader(subscriber.get_monitor_socket(events), explain))
         subscriber.connect(_url(subscriber, found))
         readers.append(Reader(subscriber, read, self._then))
+        self._readers[sender] = readers[-1]
         try:
             before = -1
             while heard != before:
@@ -185,6 +193,8 @@ class Transport:
                 await asyncio.sleep(self._timeout / 2)
                 await asyncio.sleep(self._timeout / 10)  # after a pause of our own, let it be read
         finally:
+            if self._readers.get(sender) is readers[-1]:
+                del self._readers[sender]
             if len(readers) > 1:
                 subscriber.disable_monitor()
             for reader in readers:

@@ -1,7 +1,10 @@
 cimport cython
 
 cdef double _MAX_SCALE, _FADED, _SHARE, _SURPRISE
-cdef long long _LONGEST_EPOCH, _EPOCHS_SO_FAR
+cdef long long _EARLY_TURNS, _EARLY_EPOCH, _LATE_EPOCH, _MIXING_TURNS, _TURNS_BETWEEN_COPIES
+cdef long long _EPOCHS_SO_FAR
+
+cpdef bint scales_travel(long long turn) noexcept
 
 @cython.final
 cdef class Ascent:

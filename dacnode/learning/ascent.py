@@ -3,7 +3,7 @@
 The size must be the same at every node, or it would erase the tasks' weights. A running network
 average is not: each copy leans towards its own node. So time is cut into epochs. A node adds its
 own sizes to the published scales once, when an epoch begins, and reads the agreed scale only
-near its end, when mixing has evened the copies out.
+later, when mixing has evened the copies out.
 """
 
 import numpy as np
@@ -12,15 +12,32 @@ from dacnode.learning.trace import Floats
 
 MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
 _FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow
-_LONGEST_EPOCH = 64
+_EARLY_TURNS = 1024
+_EARLY_EPOCH = 64  # at most; the first ones are shorter
+_LATE_EPOCH = 512
+_MIXING_TURNS = 96
+_TURNS_BETWEEN_COPIES = 16
 _EPOCHS_SO_FAR = 4
 _SHARE = 0.5
 _SURPRISE = 10.0  # a gradient more than this many times the agreed size is scaled by its own
 
 
+def scales_travel(turn: int) -> bool:
+    """Late on, scales are sent only while they are being agreed, and now and then for newcomers."""
+    agreeing = turn < _EARLY_TURNS or turn % _LATE_EPOCH < _MIXING_TURNS
+    return agreeing or turn % _TURNS_BETWEEN_COPIES == 0
+
+
 class Ascent:
     def __init__(
-        self, parameters: Floats, gradient: Floats, start: int, count: int, scales: int, actions: int, bound: float
+        self,
+        parameters: Floats,
+        gradient: Floats,
+        start: int,
+        count: int,
+        scales: int,
+        actions: int,
+        bound: float,
     ) -> None:
         """For `count` weights at `start`. `actions` is zero unless the gradient is natural."""
         self.weights = parameters[start : start + count]
@@ -44,12 +61,14 @@ class Ascent:
             self.read_at = 1 << 62
         self.rounds += 1
         if self.actions:
-            for state in range(self.count // self.actions):
-                self._step_state(state * self.actions, gain, size)
+            for k in range(self.count):
+                if self.gradient[k] != 0.0:  # the step clears the whole state's gradient
+                    self._step_state(k - k % self.actions, gain, size)
         else:
             for k in range(self.count):
                 slope = self.gradient[k] * gain
-                self.weights[k] += size * slope / (self._scale(k, slope) + _FADED)
+                if slope != 0.0:
+                    self.weights[k] += size * slope / (self._scale(k, slope) + _FADED)
                 self.gradient[k] = 0.0
         if turn >= self.publish_at:
             self._publish(turn)
@@ -97,7 +116,11 @@ class Ascent:
             self.published[k] = scale if scale > _FADED else 0.0
             self.gathered[k] = 0.0
         self.rounds = 0
-        while self.epoch < _LONGEST_EPOCH and self.epoch * _EPOCHS_SO_FAR <= turn:
+        while self.epoch < _EARLY_EPOCH and self.epoch * _EPOCHS_SO_FAR <= turn:
             self.epoch *= 2
-        self.publish_at = (turn // self.epoch + 1) * self.epoch
-        self.read_at = self.publish_at - self.epoch // 8  # a neighbour may be a few turns ahead
+        if turn >= _EARLY_TURNS:
+            self.epoch = _LATE_EPOCH
+        began = turn - turn % self.epoch
+        self.publish_at = began + self.epoch
+        mixing = min(self.epoch, _MIXING_TURNS)
+        self.read_at = began + mixing - mixing // 8  # a neighbour may be a few turns ahead

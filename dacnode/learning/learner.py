@@ -12,7 +12,7 @@ import numpy as np
 
 from dacnode.errors import RunError
 from dacnode.learning import fairness
-from dacnode.learning.ascent import MAX_SCALE, Ascent
+from dacnode.learning.ascent import Ascent
 from dacnode.learning.experience import Experience
 from dacnode.learning.layout import Block, Layout, RowArrays
 from dacnode.learning.observations import MASKED
@@ -20,20 +20,19 @@ from dacnode.learning.rule import UNBOUNDED, Rule, tapered
 from dacnode.learning.stream import Stream
 from dacnode.learning.trace import Floats
 from dacnode.learning.update import Update
-from dacnode.learning.vectors import Vectors, within
+from dacnode.learning.vectors import Vectors
 from dacnode.settings.learning import Learning
 
 COMPILED = not inspect.isfunction(Update.__init__)
 
 _SHORTEST_ROUND = 20
 _PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
-_ROUNDS_PER_DOUBLING = 250
+_ROUNDS_PER_STEP_GAINED = 250
 _LONGEST_ROUND = 1000
 _AVERAGES_MEMORY = 0.02
 _WARM_UP_ROUNDS = 20
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
-_ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a bound outwards
 
 
 class Learner:
@@ -64,30 +63,21 @@ class Learner:
             0.0 if settings.actor.frozen else settings.exploration,
             np.array(settings.discount, float).reshape(-1),
         )
-        self.vectors = Vectors(self.parameters)
-        self._fixed_round = round_steps or (None if rule.batched else 1)
+        self.vectors = Vectors(self.parameters, layout, rule.bound)
+        self._fixed_round = round_steps or int(not rule.batched)
         exchanged = layout.shared_actor.size or layout.private_actor.size
         self._base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
+        self._replayed = math.ceil(rule.replay * (self._fixed_round or self._base_round))
         self._gradient = np.asarray(self.update.gradient)
-        self._actor_blocks = [b for b in (layout.shared_actor, layout.private_actor) if b.size]
         self._shared_ascent = self._ascent(layout.shared_actor, layout.shared_scales)
         self._private_ascent = self._ascent(layout.private_actor, layout.private_scales)
-        self._limits = [
-            (start, end, low * _ROUNDING, high * _ROUNDING)
-            for start, end, low, high in (
-                (0, layout.shared_actor.end, -rule.bound, rule.bound),
-                (layout.shared_scales.start, layout.shared_scales.end, 0, MAX_SCALE),
-                (layout.shared_critic.start, layout.shared_size, -UNBOUNDED, UNBOUNDED),
-            )
-            if start < end
-        ]
         self._last_gradient = np.zeros(0)
         self._factor = 1.0
         self._schedule(0)
 
     def round_steps(self, clock: int) -> int:
         """Rounds lengthen as the fleet gains experience: late gradients are small and noisy."""
-        grown = min(_LONGEST_ROUND, clock // _ROUNDS_PER_DOUBLING)
+        grown = min(_LONGEST_ROUND, clock // _ROUNDS_PER_STEP_GAINED)
         return self._fixed_round or max(self._base_round, grown)
 
     @property
@@ -95,10 +85,6 @@ class Learner:
         """The critic's estimate of the objective."""
         experience = self.experience
         return experience.start_value if self.rule.start_objective else experience.visited_value
-
-    @property
-    def finite(self) -> bool:
-        return within(self.parameters, 0, self.layout.size, -UNBOUNDED, UNBOUNDED)
 
     def adapt(self, turn: int, clock: int, pace: float, active: bool) -> None:
         """Ends a round: turns w̄ into ŵ (eq. 20).
@@ -109,33 +95,19 @@ class Learner:
         rule = self.rule
         if active:
             if self.weighting is not None:
-                share = pace * max(_AVERAGES_MEMORY, 1 / (1 + clock / self._base_round))
+                share = pace * max(_AVERAGES_MEMORY, 1 / (1 + 1.0 * clock / self._base_round))
                 averages = self.parameters[self.layout.averages.span]
                 self._factor = fairness.track(
                     self.weighting, averages, self.value, self.weight, share
                 )
-            if rule.replay:
-                batch = self._base_round if rule.batched else 1
-                self.experience.replay(math.ceil(rule.replay * batch))
+            self.experience.replay(self._replayed)
             if rule.batched:
                 self._ascend(turn, clock, pace)
         if not rule.batched or rule.critic_taper is not None:
             self._schedule(clock)
-        if not self.finite:
+        if not self.vectors.finite():
             raise RunError(self._divergence())
-        self.project()
-
-    def project(self) -> None:
-        if self.rule.bound < UNBOUNDED:
-            for start, size in self._actor_blocks:
-                self.vectors.project(start, size, self.rule.bound)
-
-    def admits(self, values: Floats) -> bool:
-        """Whether a peer's shared vector lies in the projection box."""
-        for start, end, low, high in self._limits:  # noqa: SIM110 - a generator costs more
-            if not within(values, start, end, low, high):
-                return False
-        return True
+        self.vectors.project()
 
     def policy_table(self) -> Floats | None:
         space = self.layout.space
@@ -152,7 +124,9 @@ class Learner:
         if not scales.size:
             return None
         actions = self.layout.space.actions if self.rule.natural else 0
-        return Ascent(self.parameters, self._gradient, *weights, scales.start, actions, self.rule.bound)
+        return Ascent(
+            self.parameters, self._gradient, *weights, scales.start, actions, self.rule.bound
+        )
 
     def _ascend(self, turn: int, clock: int, pace: float) -> None:
         rule, update = self.rule, self.update
@@ -161,10 +135,10 @@ class Learner:
                 self._last_gradient = self._gradient / update.samples
             elif len(self._last_gradient):
                 self._gradient[:] = self._last_gradient
-        gain = 1 / (update.samples or 1)
+        gain = 1.0 / max(update.samples, 1)
         if rule.start_objective:  # the gradient is a sum over an episode
             gain *= self.experience.mean_length
-        rounds = clock / self._base_round
+        rounds = 1.0 * clock / self._base_round
         warmth = min(1.0, rounds / _WARM_UP_ROUNDS)
         step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
         if self._shared_ascent is not None:

@@ -89,7 +89,9 @@ def _stabilized(settings: Learning, layout: Layout) -> Rule:
         critic_step=critic_step,
         critic_decay=decay,
         actor_step=actor_step * temperature,
-        actor_taper=Taper(after=5000, power=0.25, floor=0.25) if layout.exact_actor else Taper(after=5000, floor=0.1),
+        actor_taper=Taper(after=5000, power=0.25, floor=0.25)
+        if layout.exact_actor
+        else Taper(after=5000, floor=0.1),
         actor_decay=decay,
         ratio_cut=1.0,
         follow_on_cap=3 / max(1 - discount, 1 / _LONGEST_HORIZON),

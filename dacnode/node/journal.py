@@ -22,7 +22,7 @@ class Journal:
         self.events: list[Record] = []
         self.history: list[Record] = []
         self.transitions: list[Record] = []
-        self._next_steps = 0.0
+        self.next_steps = 0.0
         self._next_time = 0.0
 
     def log(self, level: str, event: str, message: str, **fields: object) -> None:
@@ -39,7 +39,7 @@ class Journal:
     def follow(self, node: Node, now: float, force: bool = False) -> None:
         """Adds a history row if one is due. Their number grows as the logarithm of the run."""
         steps = node.experience.steps
-        grown = steps >= self._next_steps
+        grown = steps >= self.next_steps
         if not (grown or force or now >= self._next_time):
             return
         row = {"time": round(self._clock(), 6)} | status(node, now)
@@ -49,6 +49,6 @@ class Journal:
             assert table is not None
             row["policy"] = table.round(6).tolist()
         if grown:
-            self._next_steps = max(100, steps * _STEPS_GROWTH)
+            self.next_steps = max(100, steps * _STEPS_GROWTH)
         self._next_time = now + max(1.0, row["seconds"] * (_TIME_GROWTH - 1))
         self.history.append(row)

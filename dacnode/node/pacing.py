@@ -1,13 +1,12 @@
 """When a node takes its steps, when it is idle, and when it has taken enough."""
 
-import math
-
 from dacnode.consensus.neighbours import Log
 from dacnode.learning.experience import Experience
 from dacnode.settings.fleet import FleetSettings
 from dacnode.tasks.task import Source
 
-_EARLY = 1e-6  # of a step: a timer that fires at a step's due time must find it due
+_NEVER = 1e300
+_EARLY = 1e-3  # of a step: a timer that fires at a step's due time must find it due
 _CATCH_UP_SECONDS = 0.25
 
 
@@ -18,7 +17,6 @@ class Pacing:
         self,
         experience: Experience,
         source: Source | None,
-        fleet: FleetSettings,
         rate: float | None,
         nominal_rate: float | None,
         log: Log,
@@ -26,33 +24,31 @@ class Pacing:
     ) -> None:
         self.source = source
         self.paced = source is None or rate is not None
-        self.rate = rate or nominal_rate
+        self._rate = rate or nominal_rate or 0.0
         self.finished = False
         self.idle = False
         self.slow = False
         """The driver cut a round's steps short, so the others should not wait for all of them."""
         self.earlier_seconds = 0.0
         self._experience, self._log = experience, log
-        self._began = now if self.paced else None
+        self._began = now if self.paced else _NEVER
         self._mark = self._stepped_at = now
         self._seen_steps = experience.steps
         self._gap = 0.0
-        self.limit(fleet)
 
     def limit(self, fleet: FleetSettings) -> None:
         self._most_steps = fleet.steps or 2**62
-        self._most_seconds = fleet.seconds or math.inf
+        self._most_seconds = fleet.seconds or _NEVER
         network = fleet.network
         self._idle_after = network.idle_after
         self._catch_up = _CATCH_UP_SECONDS + network.interval + network.timeout / 10
 
     def elapsed(self, now: float) -> float:
         """Seconds of running since the first start, without the wait for neighbours."""
-        return self.earlier_seconds + (0.0 if self._began is None else now - self._began)
+        return self.earlier_seconds + max(0.0, now - self._began)
 
     def open_round(self, now: float) -> None:
-        if self._began is None:
-            self._began = now
+        self._began = min(self._began, now)
         if not self.paced:
             self._mark = now
 
@@ -61,11 +57,13 @@ class Pacing:
         experience = self._experience
         if self.source is not None and wanted > 0:
             count = min(wanted, self._most_steps - experience.steps)
-            if self.rate is not None:
+            if self._rate:
                 if self.paced:
-                    self._mark = max(self._mark, now - self._catch_up - 1 / self.rate)
-                count = min(count, int((now - self._mark) * self.rate + _EARLY))
-                self._mark += min(count, most) / self.rate
+                    self._mark = max(self._mark, now - self._catch_up - 1 / self._rate)
+                due = (now - self._mark) * self._rate + _EARLY
+                if due < count:
+                    count = int(due)
+                self._mark += min(count, most) / self._rate
             self.slow = count > most
             if count > 0 and not self.source.run(min(count, most)):
                 self.finished = True
@@ -77,14 +75,14 @@ class Pacing:
     def due_at(self, steps: int, now: float) -> float:
         """When `steps` more will be due."""
         if self.source is None or self.finished:
-            return math.inf
-        if self.rate is None or self.slow:
+            return _NEVER
+        if not self._rate or self.slow:
             return now
-        return self._mark + min(steps, self._most_steps - self._experience.steps) / self.rate
+        return self._mark + min(steps, self._most_steps - self._experience.steps) / self._rate
 
     def ends_at(self) -> float:
-        if self._began is None or self.finished:
-            return math.inf
+        if self.finished:
+            return _NEVER
         return self._began + self._most_seconds - self.earlier_seconds
 
     def _watch(self, now: float) -> None:

@@ -79,7 +79,7 @@ def take_snapshot(learner: Learner, **node_state: Any) -> Snapshot:
 def restore_learner(snapshot: Snapshot, learner: Learner) -> None:
     experience, forbidden = learner.experience, learner.rows.forbidden
     learner.parameters[:] = np.frombuffer(snapshot.parameters, "<f8")
-    learner.project()  # the bound may have been lowered since
+    learner.vectors.project()  # the bound may have been lowered since
     if snapshot.masks:
         forbidden.flat[:] = np.unpackbits(
             np.frombuffer(snapshot.masks, np.uint8), count=forbidden.size

@@ -13,12 +13,12 @@ def status(node: Node, now: float) -> dict[str, Any]:
         "state": _state(node),
         "seconds": node.pacing.elapsed(now),
         "steps": int(experience.steps),
-        "rounds": node.rounds,
+        "rounds": node.rounds.count,
         "episodes": int(experience.episodes),
         "td_error": math.sqrt(experience.mean_squared_error),
         "return": float(experience.mean_return),
         "value_estimate": float(node.learner.value),
-        "disagreement": float(node.disagreement()),
+        "disagreement": float(node.rounds.disagreement()),
         "reachable": len(neighbours.part.members),
         "neighbours": {
             name: {
@@ -44,10 +44,10 @@ def policy(node: Node) -> PolicyFile:
 
 
 def _state(node: Node) -> str:
-    if node.settled:
+    if node.rounds.settled:
         return "done"
     if node.pacing.finished:
         return "settling"
     if node.pacing.idle:
         return "idle"
-    return "learning" if node.rounds else "starting"
+    return "learning" if node.rounds.count else "starting"

@@ -10,6 +10,7 @@ from dacnode.errors import InputError, RunError
 from dacnode.learning.stream import digest
 from dacnode.node.journal import Journal
 from dacnode.node.node import Node
+from dacnode.node.rounds import UNLIMITED
 from dacnode.node.snapshot import Snapshot
 from dacnode.settings.fleet import Crash
 from dacnode.topology.topology import Topology
@@ -105,13 +106,13 @@ class Simulation:
     def _deliver(self, sender: str, message: bytes, receivers: list[Host]) -> None:
         for host in receivers:
             if host.up:
-                host.node.receive(sender, message, self.now)
+                host.node.rounds.receive(sender, message, self.now)
                 self._advance(host)
 
     def _advance(self, host: Host) -> None:
         node, now = host.node, self.now
         try:
-            message = node.advance(now)
+            message = node.rounds.advance(now, UNLIMITED)
         except RunError as error:
             host.journal.log("error", "failed", str(error))
             raise RunError(f"node {host.name}: {error}") from error
@@ -121,12 +122,12 @@ class Simulation:
                 for delay in link.delays(now):
                     self._at(now + LATENCY + delay, self._deliver, host.name, message, [receiver])
         if self._history:
-            host.journal.follow(node, now, force=node.done)
-        if node.done:
+            host.journal.follow(node, now, force=node.rounds.done)
+        if node.rounds.done:
             host.up, host.stopped_at = False, now
             host.journal.log("info", "done", f"done after {node.experience.steps} steps")
-        elif node.deadline < host.wake_at:
-            host.wake_at = max(node.deadline, now)
+        elif node.rounds.deadline < host.wake_at:
+            host.wake_at = max(node.rounds.deadline, now)
             self._at(host.wake_at, self._wake, host)
 
     def _save(self, host: Host, node: Node) -> None:

@@ -28,16 +28,10 @@ def test_algorithm_1_matches_its_transcription_step_by_step():
     topology = dacnode.load(EXPERIMENT_1, settings | {"nodes.4.env.stop": 6})
     simulation = Simulation(topology)
     published = {name: [] for name in topology.nodes}
-    for name, host in simulation.hosts.items():
-        learner = host.node.learner
-
-        def watched(*arguments, adapt=learner.adapt, learner=learner, seen=published[name]):
-            adapt(*arguments)
-            if learner.experience.steps > len(seen):
-                seen.append(learner.parameters.copy())
-
-        learner.adapt = watched
-    simulation.run()
+    while not simulation.run(most_events=1):  # a node publishes ŵ in the event that makes it
+        for name, host in simulation.hosts.items():
+            if host.node.experience.steps > len(published[name]):
+                published[name].append(host.node.learner.parameters.copy())
 
     shared = np.isin(np.arange(1, 16), range(6, 11))
     agents = [PaperAgent(n.behavior, shared, n.weight) for n in topology.nodes.values()]

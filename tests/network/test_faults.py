@@ -76,7 +76,7 @@ def test_the_last_node_to_finish_does_not_get_the_last_word():
 
 @pytest.mark.parametrize("dead", [None, 1])
 def test_effective_weights_are_within_5_percent_of_those_declared(dead):
-    weights = scenarios.effective_weights(dead, seeds=[1, 2])
+    weights = scenarios.effective_weights(dead, seed=1)
     np.testing.assert_allclose(weights, 1, 0.05)
 
 

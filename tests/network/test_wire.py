@@ -1,5 +1,7 @@
 """Peers' messages are untrusted. Each test asserts why a message was dropped."""
 
+import struct
+
 import msgpack
 import numpy as np
 import pytest
@@ -13,21 +15,41 @@ from dacnode.node.node import Node
 PAIR = load(
     {"nodes": ["us", "peer"], "graph": {"kind": "ring"}, "defaults": {"env": {"kind": "highway"}}}
 )
-FIELDS = "version fleet layout sender boot sequence turn clock level phase reports values"
+HEADER = [
+    "fleet",
+    "layout",
+    "sender",
+    "boot",
+    "sequence",
+    "turn",
+    "clock",
+    "level",
+    "phase",
+    "reports",
+]
+FIELDS = ["mark", "version", "width", "count", "values", *HEADER]
 
 
 class Listener:
+    """Builds messages from docs/wire.md alone."""
+
     def __init__(self):
         self.journal = Journal("us", lambda: 0)
         self.node = Node(PAIR, "us", 1, 0, self.journal.log)
         self.link = self.node.neighbours.links["peer"]
-        first = Node(PAIR, "peer", 2, 0, Journal("peer", lambda: 0).log).advance(0)
-        self.fields = dict(zip(FIELDS.split(), msgpack.unpackb(first), strict=True))
+        first = Node(PAIR, "peer", 2, 0, Journal("peer", lambda: 0).log).rounds.advance(0, 0)
+        parts = *struct.unpack_from("<2sBBI", first), first[8:488], *msgpack.unpackb(first[488:])
+        self.fields = dict(zip(FIELDS, parts, strict=True))
 
     def hear(self, now=0, **changes):
         self.fields["sequence"] += 1
-        self.node.receive("peer", msgpack.packb(list((self.fields | changes).values())), now)
-        self.node.advance(now)
+        parts = list((self.fields | changes).values())
+        message = struct.pack("<2sBBI", *parts[:4]) + parts[4] + msgpack.packb(parts[5:])
+        self.node.rounds.receive("peer", message, now)
+        self.advance(now)
+
+    def advance(self, now):
+        self.node.rounds.advance(now, 100)
 
 
 def values_with(place, value):
@@ -44,9 +66,11 @@ def values_with(place, value):
         ("layout", {"layout": 5}),
         ("sender", {"sender": "us"}),
         ("replay", {"sequence": 1}),
-        ("size", {"values": bytes(16)}),
+        ("size", {"values": bytes(16), "count": 2}),
         ("malformed", {"turn": -1}),
-        ("malformed", {"values": "text"}),
+        ("malformed", {"count": 2**32 - 1}),
+        ("malformed", {"width": 3}),
+        ("malformed", {"mark": b"no"}),
         ("malformed", {"reports": b"\x91\x01"}),
         ("range", {"values": values_with(3, np.nan)}),
         ("range", {"values": values_with(3, -np.inf)}),
@@ -86,10 +110,10 @@ def test_a_restart_is_told_from_a_replay_of_the_boot_before():
 def test_a_pause_of_our_own_is_not_blamed_on_a_neighbour():
     us = Listener()
     us.hear()
-    us.node.advance(60)
+    us.advance(60)
     assert us.link.alive
     for now in np.arange(60, 66, 0.25):
-        us.node.advance(now)
+        us.advance(now)
     assert not us.link.alive
 
 
@@ -107,19 +131,20 @@ ANYTHING = st.recursive(
 
 
 @given(
-    st.sampled_from(FIELDS.split()),
-    ANYTHING | ANYTHING.map(msgpack.packb) | st.binary(min_size=480, max_size=480),
+    st.tuples(st.sampled_from(HEADER), ANYTHING | ANYTHING.map(msgpack.packb))
+    | st.tuples(st.sampled_from(["version", "width", "count"]), st.integers(0, 255))
+    | st.tuples(st.just("values"), st.binary(min_size=480, max_size=480))
 )
-def test_any_field_with_any_value_is_taken_or_counted(field, value):
+def test_any_field_with_any_value_is_taken_or_counted(change):
     us = Listener()
-    us.hear(**{field: value})
-    us.node.advance(1)
+    us.hear(**dict([change]))
+    us.advance(1)
     assert us.link.received + us.link.drops.total() == 1
-    assert us.node.learner.finite
+    assert us.node.learner.vectors.finite()
 
 
-@given(st.binary(max_size=100))
+@given(st.binary(max_size=100) | st.binary(max_size=100).map(b"dn\1\10\0\0\0\0".__add__))
 def test_any_bytes_are_counted(data):
     us = Listener()
-    us.node.receive("peer", data, 0)
+    us.node.rounds.receive("peer", data, 0)
     assert us.link.drops.total() == 1

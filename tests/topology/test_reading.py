@@ -180,9 +180,11 @@ VALUES = st.recursive(
     ),
     max_leaves=6,
 )
-KEYS = "seed steps nodes count defaults graph graph.edges graph.schedule mixing.matrix mixing.influence"
+KEYS = "seed steps nodes count defaults graph graph.edges graph.schedule"
+KEYS += " mixing.matrix mixing.influence"
 KEYS += " faults.links faults.crashes network.timeout nodes.1 nodes.1.behavior defaults.discount"
-KEYS += " defaults.env defaults.env.start defaults.actor.features defaults.actor.shared_states"
+KEYS += " defaults.env defaults.env.start defaults.actor.features"
+KEYS += " defaults.actor.shared_states"
 KEYS += " defaults.actor.shared_features defaults.critic.features.centers nodes.1.address security"
 
 

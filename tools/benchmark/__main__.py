@@ -1,4 +1,4 @@
-"""Runs benchmarks by name: python tools/benchmark [TOPIC ...]. Each topic's module says its method."""
+"""python tools/benchmark [TOPIC ...]. Each topic is a module here, which says its method."""
 
 import importlib
 import os

@@ -17,6 +17,7 @@ import sys
 
 from benchmark.processes import cpu_seconds, daemons, pids
 from benchmark.scenarios import random_table
+
 from dacnode.testbed.ports import reserve_port
 
 NODES, SECONDS, ROUNDS = 10, 3, 2000
@@ -81,7 +82,11 @@ def disropt(size):
 
 
 async def ours(size, wire="float64"):
-    topology = {"nodes": NODES, "graph": {"kind": "ring"}, "network": {"round_steps": 1, "wire": wire}}
+    topology = {
+        "nodes": NODES,
+        "graph": {"kind": "ring"},
+        "network": {"round_steps": 1, "wire": wire},
+    }
     async with daemons(topology, {"defaults.env": random_table(size // 2, 2, 0)}) as (fleet, stop):
         before = sum(map(cpu_seconds, pids(fleet)))
         await asyncio.sleep(SECONDS)

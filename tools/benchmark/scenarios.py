@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from dacnode import simulate
+from dacnode import load
+from dacnode.simulator.simulation import Simulation
 
 TOPOLOGIES = Path(__file__).parents[2] / "topologies"
 EXPERIMENT_1, EXPERIMENT_2 = TOPOLOGIES / "experiment-1.yaml", TOPOLOGIES / "experiment-2.yaml"
@@ -97,7 +98,7 @@ def ballot(margins, seconds, dead=None):
         nodes[node] = {"env": table(moves), "rate": 1000 * (1 + node * 3 % 10)}
     faults = {"links": [{"from": node, "loss": 0.6 * (node * 7 % 10) / 9} for node in nodes]}
     if dead is not None:
-        faults["crashes"] = [{"node": dead, "at": 0.01}]
+        faults["crashes"] = [{"node": dead, "at": 20}]
     defaults = {"discount": 0, "behavior": [0.5, 0.5]}
     return TEN_NODES | {
         "seconds": seconds,
@@ -107,13 +108,25 @@ def ballot(margins, seconds, dead=None):
     }, questions
 
 
-def effective_weights(dead, seeds):
-    """Each voter's weight: where its logit crosses zero, between a losing and a winning margin."""
-    topology, _ = ballot([-0.05, 0.05], 100, dead)
-    runs = [simulate(topology, {"defaults.actor.bound": 30}, seed=seed) for seed in seeds]
-    logits = np.mean([np.diff(np.log(run.table(2))) for run in runs], axis=0)
-    losing, winning = logits.reshape(-1, 2).T
-    return 1 / (1 + 0.05 * (winning + losing) / (losing - winning))
+def effective_weights(dead, seed):
+    """Each voter's weight: where its logit's drift crosses zero, between the two margins.
+
+    The drift is taken from second 40 to 120, once even the slowest node has sampled its task.
+    """
+    topology, _ = ballot([-0.05, 0.05], 200, dead)
+    simulation = Simulation(load(topology, {"defaults.actor.bound": 30, "seed": seed}), False)
+    learner = simulation.hosts["2"].node.learner
+
+    def logits(until):
+        simulation.run(until)
+        total = 0
+        for tick in range(20):  # a node's own copy wobbles about the fleet's
+            simulation.run(until + tick / 4)
+            total += np.diff(np.log(learner.policy_table())) / 20
+        return total
+
+    losing, winning = (-logits(40) + logits(120)).reshape(-1, 2).T
+    return 1 / (1 + 0.05 * (winning + losing) / np.mean(losing - winning))
 
 
 def random_faults(seed):

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from dacnode.analysis.theory.consensus import Consensus, consensus_of
 from dacnode.analysis.theory.findings import Analysis, at
 from dacnode.analysis.theory.splitting import splitting_nodes
@@ -164,9 +166,9 @@ def _traffic(topology: Topology, parts: list[Consensus]) -> list[dict[str, objec
         paces = [(p.settings.rate or math.inf) / round_steps[p.layout] for p in plans.values()]
         rounds = min(paces) if lockstep else max(*paces, 1 / network.interval)
         for name, plan in plans.items():
-            values = bytes(plan.layout.shared_size * (4 if network.wire == "float32" else 8))
+            values = np.zeros(plan.layout.shared_size, network.wire)
             ids, counts = (2**62,) * 2, (2**15,) * 3
-            size = len(wire.encode(*ids, name, 2**62, *counts, 0, wire.RUNNING, b"", values))
+            size = len(wire.encode(values, (*ids, name, 2**62, *counts, 0, wire.RUNNING, b"")))
             load = {"message_bytes": size, "bytes_per_step": size / round_steps[plan.layout]}
             load["bytes_per_second"] = size * rounds
             links += ({"from": name, "to": to} | load for to in topology.graph.receivers[name])

@@ -1,0 +1,17 @@
+cimport cython
+
+from dacnode.consensus.neighbours cimport Neighbours
+
+@cython.final
+cdef class Outbox:
+    cdef public int phase
+    cdef readonly bint heard
+    cdef Neighbours _neighbours
+    cdef object _boot, _whole, _brief, _float_type
+    cdef tuple _progress
+    cdef bytes _last
+    cdef long long _sequence
+    cdef bint _converts
+
+    cpdef bytes publish(self, long long turn, long long clock, long long level, bint whole)
+    cdef bytes _message(self, values)
