@@ -21,6 +21,7 @@ Item = TypeVar("Item")
 Curve = tuple[Floats, Floats]
 """Steps, and a figure at each."""
 _POINTS = 120
+_FIRST_STEP = 10  # a logarithmic axis has no place for step 0
 _FEWEST_MOMENTS, _MOST_MOMENTS = 12, 30
 # Scoring a policy costs about states³ + _OVERHEAD, and a run may spend _BUDGET: some 0.1 s.
 _BUDGET, _OVERHEAD = 5e9, 3e6
@@ -129,8 +130,8 @@ def measured(run: Run, field: str) -> dict[str, Curve]:
 
 def on_one_grid(curves: Sequence[Curve]) -> tuple[Floats, Floats]:
     """Steps in equal ratios, and a row per curve. A curve that ends early keeps its last figure."""
-    steps = np.unique(np.concatenate([steps for steps, _ in curves]))
-    steps = steps[steps > 0]
+    steps = np.concatenate([steps for steps, _ in curves])
+    steps = np.unique(np.maximum(steps, _FIRST_STEP))
     if len(steps) > _POINTS:
         steps = np.geomspace(steps[0], steps[-1], _POINTS)
     return steps, np.array([np.interp(steps, *curve) for curve in curves])

@@ -25,14 +25,14 @@ def show(title: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None
 
 def cell(found: Sequence[Outcome]) -> str:
     gaps, diverged = [each.gap for each in found], sum(each.diverged for each in found)
-    text = f"{np.median(gaps):.1f} ({min(gaps):.1f}–{max(gaps):.1f})"
+    text = f"{np.median(gaps):.1f}" + f" ({min(gaps):.1f}–{max(gaps):.1f})" * (len(gaps) > 1)
     return text + f", {diverged} overflowed" * bool(diverged)
 
 
 def experiments(runs: Path, images: Path, steps: int, seeds: int) -> None:
     for number, experiment in (5, "single"), (3, "middle"), (4, "final"):
         single = experiment == "single"
-        length, count = (steps, seeds) if single else (-(-steps // 2), min(seeds, 3))
+        length, count = (steps, seeds) if single else (-(-steps // 2), 1)
         results = {
             settings: {b: outcomes(runs, experiment, settings, b, length, count) for b in BASELINES}
             for settings in (SETTINGS if single else (PRINTED, DEFAULTS))
@@ -42,7 +42,7 @@ def experiments(runs: Path, images: Path, steps: int, seeds: int) -> None:
         if single:
             (images / "learning.svg").write_text(drawing.cover(results) + "\n", "utf-8")
         show(
-            f"Figure {number}: gap in % after {length:,} steps, median and range of {count} seeds",
+            f"Figure {number}: gap in % after {length:,} steps, over {count} of the seeds",
             ["", *BASELINES],
             ([settings, *map(cell, row.values())] for settings, row in results.items()),
         )
@@ -81,7 +81,7 @@ def main() -> None:
     parser.add_argument(
         "--steps", type=int, default=20_000, help="per node; Experiment 1 takes half"
     )
-    parser.add_argument("--seeds", type=int, default=5, help="Experiment 1 takes at most 3")
+    parser.add_argument("--seeds", type=int, default=5, help="Experiment 1 is one run")
     parser.add_argument("--images", type=Path, default=IMAGES, metavar="DIR")
     parser.add_argument(
         "--runs", type=Path, metavar="DIR", help="keep the runs here, and reuse them"

@@ -11,7 +11,7 @@ from dacnode.analysis.report import svg
 from dacnode.analysis.report.svg import Axis, Scale, element, text
 from dacnode.learning.trace import Floats
 
-STEPS = Axis("steps per node", log=True, floor=10)
+STEPS = Axis("steps per node", log=True)
 GAP = Axis("gap to the optimum", log=True, unit="%", floor=0.01)
 _STROKES: dict[str, dict[str, object]] = {
     "bold": {"stroke_width": 2.4},

@@ -6,7 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from dacnode.analysis.curves import Curve, Scored, Scorer, measured, on_one_grid, score_run
+from dacnode.analysis.curves import (
+    Curve,
+    Scored,
+    Scorer,
+    mean_curve,
+    measured,
+    on_one_grid,
+    score_run,
+)
 from dacnode.analysis.exact import gap
 from dacnode.analysis.report import health, network, svg
 from dacnode.analysis.report.charts import GAP, STEPS, Series, bar_chart, level, line_chart
@@ -146,7 +154,10 @@ def _fleet_series(curves: Mapping[str, Curve]) -> list[Series]:
     if len(curves) > _LINES_UP_TO:
         band = rows.min(0), rows.max(0)
         return [Series("mean, and the range over nodes", steps, rows.mean(0), band=band)]
-    each = [Series(f"node {name}", *curve, style="faint") for name, curve in curves.items()]
+    each = [
+        Series(f"node {name}", *mean_curve([curve]), style="faint")
+        for name, curve in curves.items()
+    ]
     return [*each, Series("mean over nodes", steps, rows.mean(0))]
 
 
