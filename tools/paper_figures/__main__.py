@@ -42,7 +42,7 @@ def experiments(runs: Path, images: Path, steps: int, seeds: int) -> None:
         if single:
             (images / "learning.svg").write_text(drawing.cover(results) + "\n", "utf-8")
         show(
-            f"Figure {number}: gap in % after {length:,} steps, over {count} of the seeds",
+            f"Figure {number}: gap in % after {length:,} steps; seeds: {count}",
             ["", *BASELINES],
             ([settings, *map(cell, row.values())] for settings, row in results.items()),
         )

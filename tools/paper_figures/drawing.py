@@ -66,7 +66,7 @@ def _with_optimum(series: list[Series], results: Results) -> list[Series]:
 def learning(results: Results) -> str:
     """Figure 5."""
     every = [each.curve[1] for row in results.values() for cell in row.values() for each in cell]
-    axis = svg.Axis(_VALUE.label, includes=(float(np.percentile(np.concatenate(every), 1)),))
+    axis = svg.Axis(_VALUE.label, includes=(float(np.concatenate(every).min()),))
     panels = []
     for settings, baselines in results.items():
         series = [
