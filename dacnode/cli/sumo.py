@@ -20,6 +20,7 @@ from dacnode.topology.merge import assignment
 if TYPE_CHECKING:
     from dacnode.traffic.study import Study
 
+_RIVALS = "fixed", "actuated", "max_pressure", "wave", "isolated"
 _TIMING = {
     "interval": (1, "seconds between decisions (10)"),
     "yellow": (1, "seconds of yellow (3)"),
@@ -66,7 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seeds", type=_within(int, 1, 100), default=5, metavar="N", help="to evaluate on (5)")
     add("--shadow", action="store_true", help="only watch a randomised cyclic controller")
     add("--from", dest="source", type=Path, metavar="RUN", help="start from its shared weights")
-    add("--no-isolated", action="store_true", help="skip the learners that share nothing")
+    text = f"a rival to leave out: {', '.join(_RIVALS)}; may be repeated"
+    add("--skip", action="append", default=[], choices=_RIVALS, metavar="RIVAL", help=text)
     for name in "begin", "end":
         text = f"replace the scenario's {name} time"
         add(f"--{name}", type=_within(float, 0, 10**9), metavar="SECONDS", help=text)
@@ -100,7 +102,7 @@ def run(arguments: Namespace) -> None:
         arguments.seed,
         arguments.seeds,
         arguments.shadow,
-        not arguments.no_isolated,
+        [name for name in _RIVALS if name not in arguments.skip],
         initial,
         settings,
         console.stage,

@@ -17,7 +17,10 @@ from dacnode.traffic.scenario import Scenario
 
 BASELINES = "fixed", "actuated", "max_pressure", "wave"
 Contender = str | Mapping[str, PolicyFile]  # a baseline's name, or each signal's policy
-_RULES = {"max_pressure": controllers.max_pressure, "wave": controllers.wave}
+_RULES: dict[str, controllers.Controller] = {
+    "max_pressure": controllers.max_pressure,
+    "wave": controllers.wave,
+}
 _COMBINED: dict[str, Callable[[list[float]], float]] = {"longest_red": max, "gridlocked": sum}
 
 

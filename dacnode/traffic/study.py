@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -41,7 +41,7 @@ class Study:
     seed: int = 0
     seeds: int = 5
     shadow: bool = False
-    isolated: bool = True
+    rivals: Sequence[str] = BASELINES
     initial: Policy | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Over the topology, as `--set` gives them."""
@@ -69,11 +69,13 @@ class Study:
                 raise InputError(f"{self.out} already holds a run; choose another --out")
             trips.mkdir(exist_ok=True)
         with locked(trips), workers() as pool:
-            runs = {name: self._evaluate(pool, name, name) for name in BASELINES}
+            runs = {
+                name: self._evaluate(pool, name, name) for name in BASELINES if name in self.rivals
+            }
             try:
                 summary, policies = await self._train("training", topology, self.out)
                 runs = {"learned": self._evaluate(pool, "learned", policies)} | runs
-                if self.isolated and self.steps:
+                if "isolated" in self.rivals and self.steps:
                     apart = topology.changed({"graph": {"kind": "none"}})
                     _, policies = await self._train("isolated", apart, self.out / "isolated")
                     runs["isolated"] = self._evaluate(pool, "isolated", policies)

@@ -55,7 +55,7 @@ def test_it_learns_compares_and_carries_weights_to_another_network(crossings, to
 
 
 def test_it_learns_by_watching_a_cyclic_controller(crossings):
-    words = "--shadow", "--hours=2", "--end=600", "--seeds=1", "--no-isolated", "--out=run"
+    words = "--shadow", "--hours=2", "--end=600", "--seeds=1", "--skip=isolated", "--out=run"
     command("sumo", crossings(FLOWS, ("x", "y")), *words)
     delay = read_json("run/result.json")["delay"]
     assert delay["learned"] < 0.7 * delay["fixed"] and "isolated" not in delay
