@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dacnode.plant.access import endpoint_of
+from dacnode.settings.tasks import Highway, Log, Table
 from dacnode.testbed.belongings import KEYS
 from dacnode.testbed.bundle import (
     BROKER_CONFIG,
@@ -129,6 +130,11 @@ def _node(bundle: Bundle, name: str) -> dict[str, Any]:
     }
     if name in bundle.plants and (variable := bundle.topology.fleet.mqtt.password_env):
         service["environment"] = {variable: None}  # passed on from the shell, and never written
+    env = bundle.topology.nodes[name].env
+    if isinstance(env, Highway | Table | Log) or (name in bundle.plants and bundle.has_broker):
+        # It needs no outside name. Docker would ask outside for a stopped neighbour's, and on a
+        # host that is offline `docker stop` waits seconds for the answer.
+        service["dns"] = LOOPBACK
     if metrics is None:
         return service | {"healthcheck": {"disable": True}}
     # As under `up`: a port that the file put on loopback stays, and the rest get a free one.

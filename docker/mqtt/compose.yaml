@@ -49,18 +49,21 @@ services:
     <<: *shared1
     command: [--id=1, --config=/topology/topology.yaml, --out=/results, --log-format=json]
     volumes: ['./topology:/topology:ro', 'keys-node-1:/keys:ro', './node-1:/results/node-1']
+    dns: "127.0.0.1"
     ports:
     - "127.0.0.1::7001"
   node-2:
     <<: *shared1
     command: [--id=2, --config=/topology/topology.yaml, --out=/results, --log-format=json]
     volumes: ['./topology:/topology:ro', 'keys-node-2:/keys:ro', './node-2:/results/node-2']
+    dns: "127.0.0.1"
     ports:
     - "127.0.0.1::7001"
   node-3:
     <<: *shared1
     command: [--id=3, --config=/topology/topology.yaml, --out=/results, --log-format=json]
     volumes: ['./topology:/topology:ro', 'keys-node-3:/keys:ro', './node-3:/results/node-3']
+    dns: "127.0.0.1"
     ports:
     - "127.0.0.1::7001"
   broker:

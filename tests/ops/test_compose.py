@@ -121,7 +121,7 @@ def test_no_secret_of_the_host_is_copied():
     write_topology({"nodes": 1, "defaults": {"env": env}, "mqtt": mqtt, "security": {"keys": "k"}})
     assert main(["keygen", "fleet.yaml"]) == 0
     assert list(services("fleet.yaml", "--with", ".")) == ["prepare", "node-1"]
-    services("fleet.yaml", "--with", ".")
+    assert "dns" not in services("fleet.yaml", "--with", ".")["node-1"]  # it must find its broker
     assert not Path("out/topology/out").exists()
     written = b"".join(p.read_bytes() for p in Path("out").rglob("*") if p.is_file())
     assert b"hush-hush" not in written
