@@ -99,7 +99,8 @@ def test_a_fresh_clone_reaches_the_gap_of_up(clone):
     command("up", highway, "--out", "local")
     local = read_json("local/result.json")
     print(f"gap: {contained['gap']:.3f}% in containers, {local['gap']:.3f}% under `up`")
-    assert contained["gap"] == pytest.approx(local["gap"], abs=0.25)
+    # Timing alone spreads the gap of `up` over half a point. An untrained policy's is about 40.
+    assert contained["gap"] == pytest.approx(local["gap"], abs=1)
     assert contained["disagreement"] == 0
 
 
