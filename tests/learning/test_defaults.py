@@ -79,14 +79,8 @@ def test_rewards_in_any_unit_learn_alike(scale, constant):
 
 
 def test_cart_pole_balances():
-    policy = simulate(gymnasium("CartPole-v1", 40_000, ALONE), history=False).policy(1)
-    env, random, total = gym.make("CartPole-v1"), np.random.default_rng(0), 0
-    for seed in range(10):
-        seen, over = env.reset(seed=seed)[0], False
-        while not over:
-            seen, reward, terminated, truncated, _ = env.step(policy.act(seen, random=random))
-            total, over = total + reward, terminated or truncated
-    assert total / 10 >= 475
+    policy = simulate(gymnasium("CartPole-v1", 50_000, ALONE), history=False).policy(1)
+    assert scenarios.mean_return(policy, gym.make("CartPole-v1"), 10) >= 475
 
 
 @pytest.mark.parametrize("scale", [1, 1000])

@@ -24,6 +24,16 @@ def gymnasium(name, steps, fleet=TEN_NODES, **env):
     return fleet | {"steps": steps, "defaults": defaults}
 
 
+def mean_return(policy, env, episodes):
+    random, total = np.random.default_rng(0), 0
+    for seed in range(episodes):
+        seen, over = env.reset(seed=seed)[0], False
+        while not over:
+            seen, reward, terminated, truncated, _ = env.step(policy.act(seen, random=random))
+            total, over = total + reward, terminated or truncated
+    return total / episodes
+
+
 def bandit(*rewards):
     return table([[0, action, 1, 1, reward] for action, reward in enumerate(rewards)], [1])
 

@@ -1,0 +1,49 @@
+"""One daemon of Experiment 2: its memory, its CPU until a subscriber hears it, and its CPU at rest."""
+
+import asyncio
+import contextlib
+import statistics
+import subprocess
+
+import zmq
+
+from benchmark.processes import DACNODE, cpu_seconds, daemons, megabytes, pids, scratch
+from benchmark.scenarios import EXPERIMENT_2
+from dacnode.testbed.ports import reserve_port
+
+
+def first_publish():
+    with contextlib.ExitStack() as stack, scratch() as out, zmq.Context() as context:
+        address = f"tcp://{reserve_port(stack)}"
+        with context.socket(zmq.SUB) as subscriber:
+            subscriber.reconnect_ivl = 1
+            subscriber.subscribe(b"")
+            subscriber.connect(address)
+            words = (
+                "--id=1",
+                f"--config={EXPERIMENT_2}",
+                f"--out={out}",
+                f"--set=nodes.1.address={address}",
+            )
+            with subprocess.Popen([*DACNODE, *words], stderr=subprocess.DEVNULL) as process:
+                subscriber.recv()
+                spent = cpu_seconds(process.pid)
+                process.terminate()
+    return spent
+
+
+async def running(settings, seconds):
+    async with daemons(EXPERIMENT_2, {"steps": None} | settings) as (fleet, _):
+        await asyncio.sleep(3)
+        before = list(map(cpu_seconds, pids(fleet)))
+        await asyncio.sleep(seconds)
+        spent = [
+            cpu_seconds(pid) - earlier for pid, earlier in zip(pids(fleet), before, strict=True)
+        ]
+        return max(spent) / seconds, max(megabytes(pid, "VmHWM") for pid in pids(fleet))
+
+
+def run():
+    print(f"peak RSS while learning flat out: {asyncio.run(running({}, 10))[1]:.1f} MB")
+    print(f"first publish: {statistics.median(first_publish() for _ in range(5)):.2f} CPU-seconds")
+    print(f"idle: {100 * asyncio.run(running({'defaults.rate': 1e-9}, 20))[0]:.2f}% of a core")
