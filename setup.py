@@ -5,18 +5,23 @@ import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
+SHARED = "dacnode.learning._cython"  # one copy of the code that every extension needs
 VECTORISED = "dacnode.learning.vectors", "dacnode.learning.ascent"
 
+Path("build").mkdir(exist_ok=True)
 extensions = cythonize(
-    [str(path.with_suffix(".py")) for path in sorted(Path("dacnode").rglob("*.pxd"))],
+    [Extension(SHARED, ["build/_cython.c"])]
+    + [str(path.with_suffix(".py")) for path in sorted(Path("dacnode").rglob("*.pxd"))],
+    shared_utility_qualified_name=SHARED,
     build_dir="build",
     quiet=True,
     compiler_directives={
         "language_level": 3,
         "annotation_typing": False,  # the annotations are for mypy; C types are in the .pxd
+        "auto_pickle": False,
         "infer_types": True,
         "boundscheck": False,
         "wraparound": False,

@@ -15,7 +15,7 @@ def pytest_sessionstart():
     """A stale build would hide edits to the source from every test."""
     for built in Path(dacnode.__file__).parent.rglob("*.so"):
         source = built.with_name(built.name.partition(".")[0] + ".py")
-        if source.stat().st_mtime > built.stat().st_mtime:
+        if source.exists() and source.stat().st_mtime > built.stat().st_mtime:
             pytest.exit(f"{source} is newer than its build; run: pip install -e .", 1)
 
 

@@ -1,7 +1,7 @@
 """`dacnode --id ID --config FILE`: one node."""
 
-import asyncio
 import contextlib
+import importlib
 import signal
 import sys
 import time
@@ -12,9 +12,8 @@ import msgspec
 
 from dacnode.cli.console import event_line
 from dacnode.cli.options import add_overrides, read_topology
-from dacnode.daemon.daemon import Daemon
-from dacnode.daemon.supervised import Supervisor
 from dacnode.node.journal import Record
+from dacnode.settings.tasks import Highway, Log, Table
 from dacnode.storage.files import RUNS
 
 
@@ -42,25 +41,22 @@ def run(arguments: Namespace) -> None:
         with contextlib.suppress(OSError):  # a closed terminal or a full disk must not stop control
             print(line, file=sys.stderr, flush=True)
 
-    supervisor = None if arguments.supervisor is None else Supervisor(arguments.supervisor)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon can reload
+    topology = read_topology(arguments)
+    topology.require(arguments.id)
+    if isinstance(topology.nodes[arguments.id].env, Highway | Table | Log):
+        _import_asyncio_without_tls()
+    from dacnode.daemon.process import run_node
+
     out = arguments.out or RUNS / Path(arguments.config).stem
-    daemon = Daemon(
-        read_topology(arguments), arguments.id, out, supervisor.tell if supervisor else show
+    run_node(
+        topology, arguments.id, out, lambda: read_topology(arguments), show, arguments.supervisor
     )
 
-    async def serve() -> None:
-        async with daemon.opened():
-            for number in signal.SIGTERM, signal.SIGINT:
-                daemon.loop.add_signal_handler(number, daemon.stop)
-            daemon.loop.add_signal_handler(
-                signal.SIGHUP, daemon.reload, lambda: read_topology(arguments)
-            )
-            try:
-                await daemon.run(supervisor.start_signal(daemon) if supervisor else None)
-            finally:  # the state is saved, and a late signal must not change the exit status
-                signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGHUP))
-                for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
-                    daemon.loop.remove_signal_handler(number)
-                    signal.signal(number, signal.SIG_IGN)
 
-    asyncio.run(serve())
+def _import_asyncio_without_tls() -> None:
+    """OpenSSL would be an eighth of the memory of a node that runs no one else's code."""
+    if "ssl" not in sys.modules:
+        sys.modules["ssl"] = None  # type: ignore[assignment]
+        importlib.import_module("asyncio")
+        del sys.modules["ssl"]

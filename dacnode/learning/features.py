@@ -90,20 +90,23 @@ def _finite(features: FeatureMap, space: Space) -> FeatureMap:
         return features
     if space.states * features.size > MAX_DENSE_ENTRIES:
         raise SettingError(f"states × features may be at most {MAX_DENSE_ENTRIES:,}")
-    return _from_table(features.encode(np.arange(space.states, dtype=float))[1])
+    table = features.encode(np.arange(space.states, dtype=float))[1]
+    return _from_table(table, may_span=features.size >= space.states - 1)
 
 
-def _from_table(table: Floats) -> FeatureMap:
+def _spans_constant(table: Floats) -> bool:
+    used = table[table.any(1)]  # terminal states often have a row of zeros
+    fit = np.linalg.lstsq(used, np.ones(len(used)), None)[0]
+    return len(used) > 0 and np.allclose(used @ fit, 1, 0, 1e-9)
+
+
+def _from_table(table: Floats, may_span: bool = True) -> FeatureMap:
     active = table != 0
     width = max(1, int(active.sum(1).max()))
     index = np.argsort(~active, axis=1, kind="stable")[:, :width]
     value = np.take_along_axis(table, index, 1)
     one_hot = width == 1 and bool(np.isin(value, (0, 1)).all())
-    used = table[active.any(1)]  # terminal states often have a row of zeros
-    spans = len(used) > 0 and (
-        one_hot
-        or np.allclose(used @ np.linalg.lstsq(used, np.ones(len(used)), None)[0], 1, 0, 1e-9)
-    )
+    spans = one_hot or (may_span and _spans_constant(table))
     return FeatureMap(
         table.shape[1],
         width,

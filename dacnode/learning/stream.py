@@ -1,6 +1,6 @@
 """A node's random numbers (SplitMix64): the same bits compiled or not, and one integer to save."""
 
-import hashlib
+from _blake2 import blake2b  # what hashlib offers, without loading OpenSSL
 
 _MASK = 0xFFFFFFFFFFFFFFFF
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -11,7 +11,7 @@ _UNIT = 2.0**-53
 
 def digest(*parts: object) -> int:
     """A 63-bit number that follows from `parts` on every machine."""
-    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
 
 
 class Stream:

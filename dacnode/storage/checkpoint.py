@@ -1,7 +1,7 @@
 """A snapshot as bytes: a mark, a version, a checksum, and MessagePack."""
 
-import hashlib
 import struct
+import zlib
 
 import msgpack
 import msgspec
@@ -11,7 +11,7 @@ from dacnode.node.snapshot import Snapshot
 
 VERSION = 1
 _MARK = b"dacnode checkpoint\n"
-_HEAD = struct.Struct(f"<{len(_MARK)}sH32s")
+_HEAD = struct.Struct(f"<{len(_MARK)}sHI")
 
 
 class Damaged(ValueError):
@@ -38,5 +38,5 @@ def decode(data: bytes) -> Snapshot:
         raise Damaged(str(error)) from None
 
 
-def _checksum(version: int, body: bytes) -> bytes:
-    return hashlib.sha256(version.to_bytes(2, "little") + body).digest()
+def _checksum(version: int, body: bytes) -> int:
+    return zlib.crc32(body, version)

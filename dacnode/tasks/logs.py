@@ -1,6 +1,5 @@
 """Learning from recorded transitions: one pass to survey the file, then passes to learn."""
 
-import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -33,7 +32,7 @@ class _Survey:
         self.tried: Counter[tuple[int, int]] = Counter()
         self.offered: dict[int, list[int]] = {}
         self.actions_seen: set[int] = set()
-        self.content = hashlib.blake2b()
+        self.opening: list[object] = []
         self._header: Space | None = None
         self._widest: Space | None = None
         self._extremes: np.ndarray | None = None
@@ -78,7 +77,7 @@ class _Survey:
         self.unknown_probabilities += step.probability is None and not step.forced
         self.rows += 1
         if self.rows <= _FINGERPRINTED_ROWS:
-            self.content.update(repr((step.state, step.action, step.reward)).encode())
+            self.opening.append((step.state, step.action, step.reward))
 
     def _widest_space(self, first: Transition) -> Space:
         """What the rows are checked against while the largest state and action are unknown."""
@@ -142,7 +141,7 @@ def log_task(settings: Log, bounded_run: bool) -> Task:
             agent.learner.rows.forbidden[untried] |= UNTRIED
         return _Replay(agent, _steps(path, survey.rows, passes, agent.experience.steps))
 
-    return Task(space, digest(survey.content.digest()), source=source, warnings=tuple(warnings))
+    return Task(space, digest(survey.opening), source=source, warnings=tuple(warnings))
 
 
 def _untried_text(untried: np.ndarray) -> str:

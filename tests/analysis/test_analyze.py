@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from paper_figures.theorems import limit_ode, puzzles, unequal_fleet
-from support import TOPOLOGIES, command
 
 import dacnode
 from dacnode.analysis.exact import Exact
@@ -15,6 +13,8 @@ from dacnode.analysis.theory.splitting import splitting_nodes
 from dacnode.analysis.theory.stability import aggregate
 from dacnode.consensus.graph import Graph
 from dacnode.simulator.simulation import Simulation
+from paper_figures.theorems import limit_ode, puzzles, unequal_fleet
+from support import TOPOLOGIES, command
 
 EXPERIMENT_2 = TOPOLOGIES / "experiment-2.yaml"
 HIGHWAY = {"env": {"kind": "highway"}}

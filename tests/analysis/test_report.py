@@ -6,6 +6,11 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+
+import dacnode
+from dacnode.analysis.metrics import read_metrics
+from dacnode.analysis.report.write import write_report
+from dacnode.errors import InputError
 from support import (
     TOPOLOGIES,
     background,
@@ -15,11 +20,6 @@ from support import (
     read_lines,
     write_topology,
 )
-
-import dacnode
-from dacnode.analysis.metrics import read_metrics
-from dacnode.analysis.report.write import write_report
-from dacnode.errors import InputError
 
 HIGHWAY = {"env": {"kind": "highway"}}
 ODD_NAMES = ["<script>", "a/b", '"><img src=x onerror=alert(1)>']

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from paper_figures import theorems
 
 import dacnode
 from dacnode.analysis.theory.noise import step_covariance
 from dacnode.learning.agent import Agent
 from dacnode.learning.learner import Learner
+from paper_figures import theorems
 
 
 def test_runs_approach_the_odes_path_as_beta_shrinks():

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from benchmark.scenarios import EXPERIMENT_1, bandit
-from support import TOPOLOGIES, background, read_json, write_topology
 
 import dacnode
+from benchmark.scenarios import EXPERIMENT_1, bandit
 from dacnode import InputError, Policy
+from support import TOPOLOGIES, background, read_json, write_topology
 
 STARTER = TOPOLOGIES / "starter.yaml"
 

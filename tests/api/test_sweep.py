@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 from scipy import stats
-from support import TOPOLOGIES, command, read_json, read_lines
 
 import dacnode
 from dacnode.analysis.intervals import student_quantile
+from support import TOPOLOGIES, command, read_json, read_lines
 
 STARTER = TOPOLOGIES / "starter.yaml"
 

@@ -1,9 +1,9 @@
 import contextlib
 
 import pytest
-from support import background, write_topology
 
 from dacnode.testbed.ports import reserve_port
+from support import background, write_topology
 
 
 class Fleet:

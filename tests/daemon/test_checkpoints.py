@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import command, eventually, logged, read_json
 
 from dacnode import InputError, Policy, load
 from dacnode.node.snapshot import describe_run
 from dacnode.storage import checkpoint
 from dacnode.storage.folder import NodeFolder
+from support import command, eventually, logged, read_json
 
 RELEASED = Path(__file__).parent / "format-1"
 SAVED = Path("run/node-a/checkpoint")

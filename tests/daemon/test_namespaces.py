@@ -6,10 +6,10 @@ import shutil
 import subprocess
 
 import pytest
-from benchmark.scenarios import bandit
-from support import DACNODE, command, eventually, logged, write_topology
 
+from benchmark.scenarios import bandit
 from dacnode import InputError, Policy
+from support import DACNODE, command, eventually, logged, write_topology
 
 pytestmark = pytest.mark.skipif(
     os.geteuid() != 0 or not (shutil.which("ip") and shutil.which("nft")),

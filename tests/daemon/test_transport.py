@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 import zmq
-from benchmark.processes import megabytes
-from support import command, eventually, logged, read_json
 
+from benchmark.processes import megabytes
 from dacnode import load
 from dacnode.daemon.transport import Transport
+from support import command, eventually, logged, read_json
 
 
 def test_an_address_beyond_loopback_needs_keys_or_an_opt_out(fleet):

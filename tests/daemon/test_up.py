@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from benchmark import scenarios
 from benchmark.scenarios import EXPERIMENT_2
 from support import (

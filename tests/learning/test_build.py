@@ -6,10 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import dacnode
 from benchmark.scenarios import EXPERIMENT_2
 from support import DACNODE, command
-
-import dacnode
 
 
 def test_without_the_extensions_it_says_so_and_gives_the_same_bytes():

@@ -3,6 +3,7 @@
 import gymnasium as gym
 import numpy as np
 import pytest
+
 from benchmark import scenarios
 from benchmark.scenarios import (
     EXPERIMENT_1,
@@ -12,7 +13,6 @@ from benchmark.scenarios import (
     bandit,
     gymnasium,
 )
-
 from dacnode import RunError, simulate
 
 ALONE = {"nodes": 1}

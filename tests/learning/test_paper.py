@@ -4,10 +4,10 @@ import itertools
 
 import numpy as np
 import pytest
-from benchmark.scenarios import EXPERIMENT_1, table
-from benchmark.transcription import PaperAgent, mix
 
 import dacnode
+from benchmark.scenarios import EXPERIMENT_1, table
+from benchmark.transcription import PaperAgent, mix
 from dacnode.learning.agent import Agent
 from dacnode.learning.fairness import favour_worst, gradient_factor
 from dacnode.learning.learner import Learner

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from benchmark import scenarios
 from benchmark.scenarios import EXPERIMENT_2
-from support import command
-
 from dacnode import load, simulate
 from dacnode.consensus.faults import FaultyLink
 from dacnode.settings.fleet import Faults, LinkFault, Partition
 from dacnode.simulator.simulation import Simulation
+from support import command
 
 PACED = {"steps": None, "defaults.rate": 400}
 

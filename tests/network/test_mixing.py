@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from benchmark.scenarios import EXPERIMENT_2, TEN_NODES, bandit
 from scipy.sparse.csgraph import connected_components
 
+from benchmark.scenarios import EXPERIMENT_2, TEN_NODES, bandit
 from dacnode import InputError, load, simulate
 
 HIGHWAY = {"defaults": {"env": {"kind": "highway"}}}

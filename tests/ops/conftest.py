@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+
 from support import command, write_topology
 
 ODD_IDS = ["1", "A b", "a/b", "$x", "no", "-<n>", "é"]

@@ -9,7 +9,6 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, TOPOLOGIES, command, read_json, write_topology
 
 from dacnode import load
 from dacnode.cli.main import main
@@ -17,6 +16,7 @@ from dacnode.testbed.bundle import label
 from dacnode.testbed.manifest import dump
 from dacnode.testbed.prepare import prepare
 from dacnode.topology.document import parse
+from support import ROOT, TOPOLOGIES, command, read_json, write_topology
 
 STARTER = str(TOPOLOGIES / "starter.yaml")
 

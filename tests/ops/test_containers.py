@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
-from support import ROOT, TOPOLOGIES, command, eventually, logged, read_json
 
 from dacnode import Policy, load
 from dacnode.analysis.exact import Exact, gap
@@ -22,6 +21,7 @@ from dacnode.analysis.summary import summarise
 from dacnode.settings.tasks import Highway
 from dacnode.storage.folder import NodeFolder
 from dacnode.tasks.highway import highway_model
+from support import ROOT, TOPOLOGIES, command, eventually, logged, read_json
 
 pytestmark = pytest.mark.containers
 FETCH = "import sys, http.client as h; c = h.HTTPConnection('127.0.0.1', 7001); c.request('GET', sys.argv[1]); print(c.getresponse().read().decode())"  # noqa: E501

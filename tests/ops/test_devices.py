@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import ROOT, background, command, eventually, logged, read_lines, write_topology
 
 from dacnode.testbed.ports import reserve_port
+from support import ROOT, background, command, eventually, logged, read_lines, write_topology
 
 UNIT = (ROOT / "docker/dacnode@.service").read_text()
 

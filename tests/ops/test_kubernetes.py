@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import TOPOLOGIES, command, eventually, write_topology
 
 from dacnode import load
 from dacnode.cli.main import main
 from dacnode.testbed.ports import reserve_port
+from support import TOPOLOGIES, command, eventually, write_topology
 
 STARTER = str(TOPOLOGIES / "starter.yaml")
 

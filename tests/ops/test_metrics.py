@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
-from support import background, eventually, logged, read_json, write_topology
 
 from dacnode.daemon.metrics import MOST_CLIENTS, MOST_REQUEST_BYTES
 from dacnode.daemon.prometheus import exposition
 from dacnode.testbed.ports import reserve_port
+from support import background, eventually, logged, read_json, write_topology
 
 ODD = 'a"b\\c é'
 

@@ -10,11 +10,11 @@ import threading
 from pathlib import Path
 
 import pytest
-from support import background, command, eventually, logged, read_json, write_topology
 
 from dacnode.cli.main import main
 from dacnode.testbed.ports import reserve_port
 from dacnode.testbed.watch import survey, targets_of_run
+from support import background, command, eventually, logged, read_json, write_topology
 
 DEFAULTS = {"env": {"kind": "highway"}, "rate": 500}
 

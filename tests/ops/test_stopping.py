@@ -3,9 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import eventually, logged, read_json, write_topology
-
 from dacnode.testbed.ports import reserve_port
+from support import eventually, logged, read_json, write_topology
 
 STALLED_LOOKUPS = """
 import socket, sys, threading

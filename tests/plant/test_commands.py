@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 import numpy as np
-from support import TOPOLOGIES, background, command, eventually, read_json, write_topology
 
 from dacnode import load, simulate
 from dacnode.analysis.exact import Exact, gap
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
+from support import TOPOLOGIES, background, command, eventually, read_json, write_topology
 
 PIPED = {"stdout": subprocess.PIPE, "text": True}
 

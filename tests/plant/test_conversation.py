@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT
 
 from dacnode import load
 from dacnode.node.node import Node
 from dacnode.plant import protocol
 from dacnode.plant.conversation import Conversation
 from dacnode.tasks.readings import Controller
+from support import ROOT
 
 STATES = {"states": 50, "actions": 3}
 

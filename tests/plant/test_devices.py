@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import TOPOLOGIES
 
 from dacnode import InputError, RunError, load, simulate
+from support import TOPOLOGIES
 
 DEVICES = """
 import asyncio, sys, threading, time

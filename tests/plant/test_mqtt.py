@@ -11,7 +11,6 @@ import aiomqtt
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from support import read_lines
 
 from dacnode import InputError, RunError
 from dacnode.plant import client
@@ -19,6 +18,7 @@ from dacnode.plant.access import credentials
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
 from dacnode.testbed import broker as brokers
+from support import read_lines
 
 HOST = "127.0.0.1"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_lines
 
 from dacnode import InputError, load, simulate
 from dacnode.analysis.exact import Exact, gap
+from support import read_lines
 
 DRIVER = {
     "steps": 20_000,

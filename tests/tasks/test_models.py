@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from benchmark.scenarios import gymnasium, table
 
+from benchmark.scenarios import gymnasium, table
 from dacnode import InputError, RunError, load, simulate
 from dacnode.analysis.exact import Exact
 

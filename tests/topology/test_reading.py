@@ -8,11 +8,11 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from support import TOPOLOGIES, command
 
 from dacnode import InputError, load
 from dacnode.topology.document import parse
 from dacnode.topology.topology import Topology
+from support import TOPOLOGIES, command
 
 FILE = """\
 seed: 012

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 import sumo
-from support import TOPOLOGIES
 
 from dacnode.traffic.scenario import load_scenario
+from support import TOPOLOGIES
 
 
 @pytest.fixture(scope="session")

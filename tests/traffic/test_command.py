@@ -7,10 +7,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import background, command, eventually, logged, read_json
 
 from dacnode.cli.main import main
 from dacnode.learning.policy import Policy
+from support import background, command, eventually, logged, read_json
 
 FLOWS = "".join(
     f'<flow id="{a}" from="{a}" to="-{b}" begin="0" end="600" period="exp({rate})"/>'

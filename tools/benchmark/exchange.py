@@ -17,7 +17,6 @@ import sys
 
 from benchmark.processes import cpu_seconds, daemons, pids
 from benchmark.scenarios import random_table
-
 from dacnode.testbed.ports import reserve_port
 
 NODES, SECONDS, ROUNDS = 10, 3, 2000

@@ -43,7 +43,8 @@ def simulated():
         statistics.median(seconds_to_target(rate, s) for s in range(5)) for rate in (400, 4, 1e-9)
     )
     print(
-        f"speed to a 3% gap: {usual / slow:.0%} with a node 100× slower, {usual / idle:.0%} with an idle one"
+        f"speed to a 3% gap: {usual / slow:.0%} with a node 100× slower, "
+        f"{usual / idle:.0%} with an idle one"
     )
     with local_cores() as pool:
         failed = [seed for seed, good in enumerate(pool.map(heals, range(1000))) if not good]
@@ -95,7 +96,8 @@ async def stopped_neighbour():
         grown = max(megabytes(pid) - earlier for pid, earlier in zip(others, before, strict=True))
         fleet.children["1"].process.send_signal(signal.SIGCONT)
     print(
-        f"a minute of SIGSTOP: longest stall {longest:.1f} s (seen to 0.5 s), most growth {grown:.1f} MB",
+        f"a minute of SIGSTOP: longest stall {longest:.1f} s (seen to 0.5 s), "
+        f"most growth {grown:.1f} MB",
         flush=True,
     )
 
@@ -114,7 +116,8 @@ def kills():
                 NodeFolder(folder, "1").resume(run, lambda *event: events.append(event)).steps
             )
     print(
-        f"200 SIGKILLs: {len(events)} damaged checkpoints, {(np.diff(steps) < 0).sum()} went backwards",
+        f"200 SIGKILLs: {len(events)} damaged checkpoints, "
+        f"{(np.diff(steps) < 0).sum()} went backwards",
         flush=True,
     )
 

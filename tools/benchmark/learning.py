@@ -54,10 +54,6 @@ def run():
             for topology in (scenarios.aliased(), scenarios.short_corridor())
         )
         print(f"aliased: P(action 0) ≥ 0.95 on {(aliased >= 0.95).sum()} of {len(aliased)} seeds")
-        print(
-            f"short corridor: P(right) {corridor.mean():.3f}, standard deviation {corridor.std():.3f}"
-        )
+        print(f"short corridor: P(right) {corridor.mean():.3f} ± {corridor.std():.3f}")
         returns = list(pool.map(cart_pole_return, SEEDS[:10]))
-        print(
-            f"CartPole-v1, one node, ten seeds: median {statistics.median(returns):.0f}, worst {min(returns):.0f}"
-        )
+        print(f"CartPole-v1: median {statistics.median(returns):.0f}, worst {min(returns):.0f}")

@@ -1,4 +1,4 @@
-"""One daemon of Experiment 2: its memory, its CPU until a subscriber hears it, and its CPU at rest."""
+"""One daemon of Experiment 2: its memory, and its CPU until it is first heard and at rest."""
 
 import asyncio
 import contextlib

@@ -57,5 +57,5 @@ def run():
             median(settings, 20_000, range(1, 21)) for settings in (paper(alpha, beta), {})
         )
     print(
-        f"paper at α {alpha}, β {beta}: {theirs:.0f} steps; default: {ours:.0f}; {ours / theirs:.2f}×"
+        f"paper, α {alpha}, β {beta}: {theirs:.0f} steps; default {ours:.0f}; {ours / theirs:.2f}×"
     )

@@ -14,7 +14,8 @@ from benchmark.scenarios import random_table
 def compare(name, sizes, measure):
     small, large = map(measure, sizes)
     print(
-        f"{name}, {sizes[0]:,} to {sizes[1]:,}: {small.cpu:.2f} to {large.cpu:.2f} s ({large.cpu / small.cpu:.1f}×), "
+        f"{name}, {sizes[0]:,} to {sizes[1]:,}: "
+        f"{small.cpu:.2f} to {large.cpu:.2f} s ({large.cpu / small.cpu:.1f}×), "
         f"{small.megabytes:.0f} to {large.megabytes:.0f} MB",
         flush=True,
     )
@@ -44,7 +45,8 @@ async def two_hundred_processes():
         )
     spread = np.ptp([node["policy"] for node in summary["nodes"].values()], axis=0).max()
     print(
-        f"200 processes: {time.monotonic() - began:.0f} s, gap {summary['gap']:.2f}%, policies within {spread:.2g}, {deaths} declared dead"
+        f"200 processes: {time.monotonic() - began:.0f} s, gap {summary['gap']:.2f}%, "
+        f"policies within {spread:.2g}, {deaths} declared dead"
     )
 
 
@@ -94,6 +96,7 @@ def run():
     for wire in "float64", "float32":
         small, large = (asyncio.run(exchange.ours(size, wire)) for size in (10_000, 100_000))
         print(
-            f"a round at 10,000 and 100,000 parameters, {wire}: {1e6 * small:.0f} and {1e6 * large:.0f} µs ({large / small:.1f}×)"
+            f"a round at 10,000 and 100,000 parameters, {wire}: "
+            f"{1e6 * small:.0f} and {1e6 * large:.0f} µs ({large / small:.1f}×)"
         )
     asyncio.run(two_hundred_processes())

@@ -40,7 +40,8 @@ def run():
             (per_node_step(n, 40_000) - per_node_step(n, 1000)) / 39_000 for n in (10, 1000)
         )
         print(
-            f"a node-step: {1e6 * few:.2f} µs among 10, {1e6 * many:.2f} µs among 1,000: {many / few:.2f}×",
+            f"a node-step: {1e6 * few:.2f} µs among 10, "
+            f"{1e6 * many:.2f} µs among 1,000: {many / few:.2f}×",
             flush=True,
         )
 
@@ -50,5 +51,6 @@ def run():
     policy = run_highway(topology, STEPS, alpha=0.0005)
     spent = time.process_time() - began
     print(
-        f"NumPy: {spent:.0f} s, gap {gap(exact.score(policy), exact.optimum()):.2f}%: {spent / ours.cpu:.0f}× as long"
+        f"NumPy: {spent:.0f} s, gap {gap(exact.score(policy), exact.optimum()):.2f}%: "
+        f"{spent / ours.cpu:.0f}× as long"
     )

@@ -11,6 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import numpy as np
+
 from paper_figures import drawing, theorems
 from paper_figures.experiments import BASELINES, DEFAULTS, PRINTED, SETTINGS, Outcome, outcomes
 

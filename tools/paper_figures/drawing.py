@@ -3,6 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+
+from dacnode.analysis.exact import Exact
+from dacnode.analysis.report import svg
+from dacnode.analysis.report.charts import STEPS, Series, level, line_chart, over_seeds
+from dacnode.settings.tasks import Highway
+from dacnode.tasks.highway import STATES, highway_model
 from paper_figures import theorems
 from paper_figures.experiments import (
     BASELINES,
@@ -13,12 +19,6 @@ from paper_figures.experiments import (
     Outcome,
     topology_of,
 )
-
-from dacnode.analysis.exact import Exact
-from dacnode.analysis.report import svg
-from dacnode.analysis.report.charts import STEPS, Series, level, line_chart, over_seeds
-from dacnode.settings.tasks import Highway
-from dacnode.tasks.highway import STATES, highway_model
 
 Results = Mapping[str, Mapping[str, Sequence[Outcome]]]
 """By settings and baseline."""

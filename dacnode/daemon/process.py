@@ -1,0 +1,40 @@
+"""A daemon as a whole process: it owns the event loop and the signals."""
+
+import asyncio
+import signal
+from collections.abc import Callable
+from pathlib import Path
+
+from dacnode.daemon.daemon import Daemon
+from dacnode.daemon.supervised import Supervisor
+from dacnode.node.journal import Record
+from dacnode.topology.topology import Topology
+
+_SIGNALS = signal.SIGTERM, signal.SIGINT, signal.SIGHUP
+
+
+def run_node(
+    topology: Topology,
+    name: str,
+    out: Path,
+    reread: Callable[[], Topology],
+    show: Callable[[Record], None],
+    supervisor_line: int | None,
+) -> None:
+    supervisor = None if supervisor_line is None else Supervisor(supervisor_line)
+    daemon = Daemon(topology, name, out, supervisor.tell if supervisor else show)
+
+    async def serve() -> None:
+        async with daemon.opened():
+            daemon.loop.add_signal_handler(signal.SIGTERM, daemon.stop)
+            daemon.loop.add_signal_handler(signal.SIGINT, daemon.stop)
+            daemon.loop.add_signal_handler(signal.SIGHUP, daemon.reload, reread)
+            try:
+                await daemon.run(supervisor.start_signal(daemon) if supervisor else None)
+            finally:  # the state is saved, and a late signal must not change the exit status
+                signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
+                for number in _SIGNALS:
+                    daemon.loop.remove_signal_handler(number)
+                    signal.signal(number, signal.SIG_IGN)
+
+    asyncio.run(serve())

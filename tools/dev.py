@@ -1,0 +1,57 @@
+"""Sets up .venv in the checkout, then runs the demo, the tests or the linters.
+
+python3 tools/dev.py demo|test|lint [ARGUMENT ...]
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BIN = ROOT / ".venv" / "bin"
+TASKS = {  # the extra to install, and the commands; further arguments go to the last
+    "demo": ("", ["dacnode up topologies/experiment-2.yaml"]),
+    "test": ("test", ["pytest -n auto --maxprocesses 4 --dist worksteal"]),
+    "lint": ("test,lint", ["ruff check", "ruff format --check", "lint-imports", "mypy"]),
+}
+
+
+def install(extra):
+    """Skipped while nothing that goes into the build has changed."""
+    declared = list(ROOT.glob("dacnode/**/*.pxd"))
+    inputs = [ROOT / "pyproject.toml", ROOT / "setup.py", *declared]
+    inputs += [path.with_suffix(".py") for path in declared]
+    changed = max(path.stat().st_mtime for path in inputs)
+    if any(stamp.stat().st_mtime > changed for stamp in BIN.parent.glob(f"installed-{extra}*")):
+        return
+    print("Installing into .venv and compiling, which takes a minute or two.", flush=True)
+    if not (BIN / "pip").exists():
+        venv.create(BIN.parent, with_pip=True, symlinks=True)
+    target = f".[{extra}]" if extra else "."
+    run(["pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target])
+    (BIN.parent / f"installed-{extra}").touch()
+
+
+def run(words):
+    if status := subprocess.call(words):
+        sys.exit(status)
+
+
+def main(task=None, *arguments):
+    if task not in TASKS:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip can check
+        sys.exit("dacnode needs Python 3.11 or later")
+    os.chdir(ROOT)
+    os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    extra, (*first, last) = TASKS[task]
+    install(extra)
+    for command in first:
+        run(command.split())
+    os.execvp(last.split()[0], [*last.split(), *arguments])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
