@@ -76,7 +76,8 @@ def test_a_slow_environment_does_not_stop_the_heartbeats(fleet):
     Path("slow_env.py").write_text(
         "import time\nfrom gymnasium.envs.toy_text import FrozenLakeEnv\n"
         "class Slow(FrozenLakeEnv):\n"
-        "    def step(self, action):\n        time.sleep(0.02)\n        return super().step(action)\n"
+        "    def step(self, action):\n        time.sleep(0.02)\n"
+        "        return super().step(action)\n"
     )
     fleet.topology["defaults"] = {
         "env": {"kind": "gymnasium", "id": "slow_env:Slow"},
