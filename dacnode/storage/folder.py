@@ -80,7 +80,8 @@ class NodeFolder:
         write_json(self.policy, policy)
 
     def write_result(self, result: Record) -> None:
-        write_json(self.result, {"version": FORMAT, "nodes": {self.name: result}})
+        """The entry is also under `nodes`, so that the file reads as a run of one node."""
+        write_json(self.result, {"version": FORMAT, **result, "nodes": {self.name: result}})
 
     def drain(self, journal: Journal, space: Space) -> None:
         """Moves the journal's records to disk. What a full disk refuses is dropped, not hoarded."""

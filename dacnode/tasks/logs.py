@@ -29,6 +29,8 @@ class _Survey:
     def __init__(self, settings: Log) -> None:
         self.settings, self.path = settings, Path(settings.file)
         self.rows = self.unknown_probabilities = self.highest_state = 0
+        self.endings = self.new_episodes = 0
+        self._episode: object = None
         self.tried: Counter[tuple[int, int]] = Counter()
         self.offered: dict[int, list[int]] = {}
         self.actions_seen: set[int] = set()
@@ -74,6 +76,9 @@ class _Survey:
             low, high = (numbers, numbers) if self._extremes is None else self._extremes
             self._extremes = np.array([np.minimum(low, numbers), np.maximum(high, numbers)])
         self.actions_seen.add(step.action)
+        self.endings += step.terminated or step.truncated
+        self.new_episodes += self.rows > 0 and step.episode != self._episode
+        self._episode = step.episode
         self.unknown_probabilities += step.probability is None and not step.forced
         self.rows += 1
         if self.rows <= _FINGERPRINTED_ROWS:
@@ -121,6 +126,8 @@ def log_task(settings: Log, bounded_run: bool) -> Task:
     if survey.unknown_probabilities:
         rows = f"{survey.unknown_probabilities} of {survey.rows} rows"
         warnings.append(f"{path}: {rows} have no probability, so it is estimated")
+    if survey.new_episodes and not survey.endings:
+        warnings.append(f"{path}: no row is `terminated`, so every episode counts as cut short")
     counts = np.zeros((space.states or 0, space.actions))
     for pair, count in survey.tried.items():
         counts[pair] = count

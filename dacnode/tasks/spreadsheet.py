@@ -16,13 +16,18 @@ _FLAGS |= {"1": True, "1.0": True, "true": True, "yes": True}
 
 
 class Row:
-    def __init__(self, cells: dict[str, str], separator: str) -> None:
-        self.cells, self._separator = cells, separator
+    def __init__(self, cells: dict[str, str], separator: str, marks: set[str]) -> None:
+        """`marks` gathers the decimal marks that the file has used so far."""
+        self.cells, self._separator, self._marks = cells, separator, marks
 
     def number(self, column: str) -> float:
         text = self.cells.get(column, "").strip().replace("−", "-")
         if self._separator != ";" and _THOUSANDS.fullmatch(text):
             raise InputError(f"{column} is {text}, which is ambiguous; write it without the comma")
+        self._marks.update(mark for mark in ".," if mark in text)
+        if len(self._marks) > 1:
+            cause = "the file's numbers have both points and commas; remove thousands separators"
+            raise InputError(f"{column} is {text:.40}, and {cause}")
         try:
             number = float(text.replace(",", "."))
         except ValueError:
@@ -66,14 +71,15 @@ def read_rows(path: Path, required: tuple[str, ...]) -> Iterator[tuple[int, Row]
             if column not in header:
                 raise InputError(f"{path}:{skipped}: there is no column `{column}`")
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
-        named = len(header)
+        named, marks = len(header), set[str]()
         for cells in reader:
             if not "".join(cells).strip() or cells[0].startswith("#"):
                 continue
             if "".join(cells[named:]).strip():
                 cause = f"the row has {len(cells)} cells, and the header has {named}"
                 raise InputError(f"{path}:{skipped + reader.line_num}: {cause}")
-            yield skipped + reader.line_num, Row(dict(zip(header, cells, strict=False)), separator)
+            row = Row(dict(zip(header, cells, strict=False)), separator, marks)
+            yield skipped + reader.line_num, row
     except csv.Error as error:
         raise InputError(f"{path}: {error}") from None
 

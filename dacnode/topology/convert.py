@@ -183,4 +183,4 @@ def _describe(kind: Any) -> str:
 def _show(data: Any) -> str:
     if isinstance(data, dict | list):
         return "a map" if isinstance(data, dict) else "a list"
-    return "empty" if data is None else f"{data!r:.60}"
+    return "empty" if data is None else "the text " * isinstance(data, str) + f"{data!r:.60}"

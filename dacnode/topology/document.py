@@ -49,8 +49,9 @@ def parse(text: bytes | str, source: str) -> Any:
         mark = error.problem_mark or error.context_mark
         line = mark.line + 1 if mark else 1
         cause = " ".join(filter(None, (error.problem, error.context)))
-        if "cannot start any token" in cause or "tab character" in cause:
-            cause += " (YAML is indented with spaces, not tabs)"
+        nearby = repr(text.splitlines()[max(0, line - 2) : line])
+        if r"\t" in nearby or r"\xa0" in nearby:
+            cause += " (YAML needs plain spaces, not tabs or non-breaking spaces)"
         raise InputError(f"{source}:{line}: not valid YAML: {cause}") from None
     except (yaml.YAMLError, UnicodeError) as error:
         cause = getattr(error, "reason", str(error))
