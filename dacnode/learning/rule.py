@@ -81,17 +81,18 @@ def _stabilized(settings: Learning, layout: Layout) -> Rule:
     # to hold still at, so it may stride.
     actor_step = 0.5 if layout.exact_actor else 0.1
     critic_step = 0.3 if layout.exact_actor and layout.exact_critic else 0.05
+    settling = Taper(after=5000, floor=0.1)
     return Rule(
         batched=True,
         # It needs the nodes to have one policy in a shared state, which a correction undoes.
         natural=layout.one_hot_actor and not layout.correction,
         implicit=True,
         critic_step=critic_step,
+        # Without traces, a constant step's noise would shift a mixed optimum.
+        critic_taper=settling if layout.exact_critic and not layout.exact_actor else None,
         critic_decay=decay,
         actor_step=actor_step * temperature,
-        actor_taper=Taper(after=5000, power=0.25, floor=0.25)
-        if layout.exact_actor
-        else Taper(after=5000, floor=0.1),
+        actor_taper=Taper(after=5000, power=0.25, floor=0.25) if layout.exact_actor else settling,
         actor_decay=decay,
         ratio_cut=1.0,
         follow_on_cap=3 / max(1 - discount, 1 / _LONGEST_HORIZON),
