@@ -1,7 +1,10 @@
 """Plain ZeroMQ sockets under asyncio, at about half the cost of `zmq.asyncio`."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
 
 import zmq
 
@@ -10,6 +13,20 @@ _BATCH = 256
 # The backend's own methods and plain ints: the wrappers' enums cost more than the calls.
 _EVENTS, _POLLIN, _NOBLOCK = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.NOBLOCK)
 _get, _send = zmq.backend.Socket.get, zmq.backend.Socket.send
+
+
+@contextlib.contextmanager
+def batch_scheduling() -> Iterator[None]:
+    """Threads started within do not pre-empt others on waking, where Linux allows it.
+
+    libzmq's I/O thread otherwise interrupts a round at every message, for a quarter of its cost.
+    """
+    with contextlib.ExitStack() as stack:
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            with contextlib.suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+                stack.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
+        yield
 
 
 def send(socket: Socket, data: bytes) -> None:

@@ -14,7 +14,7 @@ from zmq.utils.monitor import parse_monitor_message
 
 from dacnode.consensus.neighbours import Log
 from dacnode.consensus.wire import Refused, size_limit
-from dacnode.daemon.sockets import Reader, Socket, send
+from dacnode.daemon.sockets import Reader, Socket, batch_scheduling, send
 from dacnode.errors import RunError
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.topology import Topology
@@ -42,7 +42,8 @@ class Transport:
         self._measure(topology)
         self._context: zmq.Context[Socket] = zmq.Context()
         self._context.set(zmq.MAX_SOCKETS, self._context.get(zmq.SOCKET_LIMIT) // 2)
-        self._publisher = self._context.socket(zmq.PUB)
+        with batch_scheduling():  # the first socket starts the threads
+            self._publisher = self._context.socket(zmq.PUB)
         try:
             self._bind(topology.endpoints[name].bind)
         except RunError:

@@ -14,7 +14,7 @@ MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
 _FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow
 _EARLY_TURNS = 1024
 _EARLY_EPOCH = 64  # at most; the first ones are shorter
-_LATE_EPOCH = 512
+_LATE_EPOCH = 1024
 _MIXING_TURNS = 96
 _TURNS_BETWEEN_COPIES = 16
 _EPOCHS_SO_FAR = 4

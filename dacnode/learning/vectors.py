@@ -23,7 +23,11 @@ class Vectors:
         self.largest_scale = MAX_SCALE
 
     def finite(self) -> bool:
-        return within(self.parameters, 0, self.parameters.shape[0], -self.largest, self.largest)
+        """The shared scales are left out: they go wrong only if their weights do."""
+        values, largest = self.parameters, self.largest
+        return within(values, 0, self.brief_size, -largest, largest) and within(
+            values, self.whole_size, values.shape[0], -largest, largest
+        )
 
     def admits(self, values: Floats) -> bool:
         """Whether a peer's values lie in the projection box."""
@@ -40,19 +44,14 @@ class Vectors:
             _clip(self.parameters, 0, self.actor_end, self.bound)
             _clip(self.parameters, self.private_start, self.private_end, self.bound)
 
-    def keep(self, of_brief: float, of_scales: float) -> None:
-        """Multiplies the node's own shared values by its weight on itself."""
+    def blend(self, values: Floats, factor: float, own_brief: float, own_scales: float) -> None:
+        """Scales the own shared values, and adds `factor` times a peer's."""
         parameters = self.parameters
         for k in range(self.brief_size):
-            parameters[k] *= of_brief
-        if of_scales != 1.0:
+            parameters[k] = own_brief * parameters[k] + factor * values[k]
+        if values.shape[0] > self.brief_size:
             for k in range(self.brief_size, self.whole_size):
-                parameters[k] *= of_scales
-
-    def add(self, values: Floats, factor: float) -> None:
-        parameters = self.parameters
-        for k in range(values.shape[0]):
-            parameters[k] += factor * values[k]
+                parameters[k] = own_scales * parameters[k] + factor * values[k]
 
     def distance(self, values: Floats) -> float:
         """The largest difference in a shared weight of the actor."""

@@ -41,8 +41,6 @@ class Inbox:
         return neighbours.mixer.share(link.name, neighbours.name, turn) if neighbours.varies else 1
 
     def _combine(self, terms: list[tuple[Floats, float]], factor: float) -> None:
-        if not terms:
-            return
         vectors = self._learner.vectors
         of_brief = 1.0
         of_scales = 1.0
@@ -50,9 +48,11 @@ class Inbox:
             of_brief -= weight * factor
             if len(values) > vectors.brief_size:
                 of_scales -= weight * factor
-        vectors.keep(of_brief, of_scales)
-        for values, weight in terms:
-            vectors.add(values, weight * factor)
+        for values, weight in terms:  # the node's own weight goes in with the first
+            vectors.blend(values, weight * factor, of_brief, of_scales)
+            of_brief = 1.0
+            if len(values) > vectors.brief_size:
+                of_scales = 1.0
 
     def _worth_mixing(self, link: Link, clock: int, values: Floats) -> bool:
         """A node far behind takes its neighbour's values whole, and its own are not mixed in."""

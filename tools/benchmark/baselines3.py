@@ -2,7 +2,7 @@
 
 Ours is the whole `dacnode simulate` command, start and report included, at the first of a doubling
 series of lengths that gets there. Theirs is training time alone, at their defaults, checked every
-2,048 steps on the better of the sampled and the greedy policy, and given up after two minutes.
+2,048 steps on the better of the sampled and the greedy policy, and given up after a minute.
 Medians of three seeds.
 """
 
@@ -18,7 +18,7 @@ from benchmark.processes import DACNODE, scratch, whole_command, written
 from benchmark.scenarios import gymnasium
 from dacnode.analysis.exact import Exact
 
-SEEDS, PATIENCE = (1, 2, 3), 120
+SEEDS, PATIENCE = (1, 2, 3), 60
 
 
 def ours(name, seed, masks):

@@ -19,7 +19,7 @@ from benchmark.processes import cpu_seconds, daemons, pids
 from benchmark.scenarios import random_table
 from dacnode.testbed.ports import reserve_port
 
-NODES, SECONDS, ROUNDS = 10, 3, 2000
+NODES, SECONDS, ROUNDS = 10, 8, 3000
 
 BARE = """
 import sys, time, numpy as np, zmq
@@ -52,7 +52,8 @@ from disropt.algorithms import Consensus
 size, rounds = map(int, sys.argv[1:])
 rank, count = MPI.COMM_WORLD.rank, MPI.COMM_WORLD.size
 others = [(rank - 1) % count, (rank + 1) % count]
-agent = Agent(in_neighbors=others, out_neighbors=others, auto_local=True)
+weights = [(k in (rank, *others)) / 3 for k in range(count)]
+agent = Agent(in_neighbors=others, out_neighbors=others, in_weights=weights)
 algorithm = Consensus(agent, np.random.rand(size, 1))
 algorithm.run(iterations=20)
 began = time.process_time()
