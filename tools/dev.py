@@ -4,8 +4,10 @@ python3 tools/dev.py demo|test|lint [ARGUMENT ...]
 """
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -29,8 +31,11 @@ def install(extra):
     print("Installing into .venv and compiling, which takes a minute or two.", flush=True)
     if not (BIN / "pip").exists():
         venv.create(BIN.parent, with_pip=True, symlinks=True)
-    target = f".[{extra}]" if extra else "."
-    run(["pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target])
+    pip = ["pip", "install", "--quiet", "--disable-pip-version-check"]
+    if extra and not shutil.which(sysconfig.get_config_var("CC").split()[0]):
+        run([*pip, "ziglang"])  # a C compiler in a wheel: interpreted, the tests are too slow
+        os.environ |= {"CC": "python-zig cc", "LDSHARED": "python-zig cc -shared"}
+    run([*pip, "--editable", f".[{extra}]" if extra else "."])
     (BIN.parent / f"installed-{extra}").touch()
 
 
