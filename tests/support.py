@@ -2,16 +2,23 @@
 
 import contextlib
 import json
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pytest
 import yaml
 
 ROOT = Path(__file__).parents[1]
 TOPOLOGIES = ROOT / "topologies"
 DACNODE = [sys.executable, "-m", "dacnode"]
+
+
+def needs(*programs):
+    missing = [name for name in programs if not shutil.which(name)]
+    return pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
 
 
 def write_topology(data, name="fleet.yaml"):

@@ -1,5 +1,6 @@
 """`dacnode simulate`: the fleet on a virtual clock."""
 
+import gc
 import signal
 import threading
 from argparse import ArgumentParser, Namespace
@@ -21,6 +22,7 @@ def run(arguments: Namespace) -> None:
     check_simulable(topology)
     out = out_folder(arguments)
     console = Console(topology.fleet.steps, topology.fleet.seconds)
+    gc.set_threshold(100_000)  # a large fleet's objects live on, and scanning them finds nothing
     stopped = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, lambda *_: stopped.set())

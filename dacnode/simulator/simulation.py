@@ -39,7 +39,8 @@ class Host:
         self.boots = 0
         self.saved: Snapshot | None = None
         self.wake_at = float("inf")
-        self.stopped_at = 0.0
+        self.stopped_at = self.mail_at = 0.0
+        self.mail: list[tuple[str, bytes]] = []
         self.listeners: list[Host] = []
         self.faulty: list[tuple[Host, FaultyLink]] = []
 
@@ -103,11 +104,18 @@ class Simulation:
             host.wake_at = float("inf")
             self._advance(host)
 
-    def _deliver(self, sender: str, message: bytes, receivers: list[Host]) -> None:
-        for host in receivers:
-            if host.up:
+    def _send(self, time: float, sender: str, message: bytes, receiver: Host) -> None:
+        """What arrives at one moment is taken in one go, as a daemon drains its sockets."""
+        if receiver.mail_at != time:
+            receiver.mail_at, receiver.mail = time, []
+            self._at(time, self._deliver, receiver, receiver.mail)
+        receiver.mail.append((sender, message))
+
+    def _deliver(self, host: Host, mail: list[tuple[str, bytes]]) -> None:
+        if host.up:
+            for sender, message in mail:
                 host.node.rounds.receive(sender, message, self.now)
-                self._advance(host)
+            self._advance(host)
 
     def _advance(self, host: Host) -> None:
         node, now = host.node, self.now
@@ -117,10 +125,11 @@ class Simulation:
             host.journal.log("error", "failed", str(error))
             raise RunError(f"node {host.name}: {error}") from error
         if message is not None:
-            self._at(now + LATENCY, self._deliver, host.name, message, host.listeners)
+            for receiver in host.listeners:
+                self._send(now + LATENCY, host.name, message, receiver)
             for receiver, link in host.faulty:
                 for delay in link.delays(now):
-                    self._at(now + LATENCY + delay, self._deliver, host.name, message, [receiver])
+                    self._send(now + LATENCY + delay, host.name, message, receiver)
         if self._history:
             host.journal.follow(node, now, force=node.rounds.done)
         if node.rounds.done:

@@ -6,16 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import yaml
 
 from dacnode.testbed.ports import reserve_port
-from support import ROOT, background, command, eventually, logged, read_lines, write_topology
+from support import ROOT, background, command, eventually, logged, needs, read_lines, write_topology
 
 UNIT = (ROOT / "docker/dacnode@.service").read_text()
 
 
-@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd-analyze is not installed")
+@needs("systemd-analyze")
 def test_systemd_has_nothing_to_say_about_the_unit():
     Path("dacnode@.service").write_text(UNIT.replace("/opt/dacnode/bin/dacnode", sys.executable))
     verify = ["systemd-analyze", "verify", "./dacnode@3.service"]

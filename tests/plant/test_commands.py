@@ -11,7 +11,7 @@ from dacnode import load, simulate
 from dacnode.analysis.exact import Exact, gap
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
-from support import TOPOLOGIES, background, command, eventually, read_json, write_topology
+from support import TOPOLOGIES, background, command, eventually, needs, read_json, write_topology
 
 PIPED = {"stdout": subprocess.PIPE, "text": True}
 
@@ -66,6 +66,7 @@ async def test_a_killed_node_leaves_its_will(broker, until, free_port):
         await until(lambda: plant.status("a").state == "lost")
 
 
+@needs("mosquitto_pub", "jq")
 def test_check_plant_passes_the_shell_example_and_a_served_gymnasium_task(free_port):
     port = free_port()
     cart = "nodes.cart.env={kind: mqtt, plant: {kind: gymnasium, id: CartPole-v1}}"

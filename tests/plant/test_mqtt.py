@@ -18,7 +18,7 @@ from dacnode.plant.access import credentials
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
 from dacnode.testbed import broker as brokers
-from support import read_lines
+from support import needs, read_lines
 
 HOST = "127.0.0.1"
 
@@ -191,6 +191,7 @@ async def test_a_taken_port_and_a_missing_broker_are_plain_errors(broker, monkey
         brokers.LocalBroker(broker.port, Path("third"))
 
 
+@needs("mosquitto_passwd", "openssl")
 async def test_tls_a_client_certificate_and_a_password(
     idle_broker, broker_folder, running, monkeypatch
 ):

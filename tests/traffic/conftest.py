@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 import sumo
 
-from dacnode.traffic.scenario import load_scenario
 from support import TOPOLOGIES
+
+pytest.importorskip("libsumo", exc_type=ImportError)  # it links libGL and X11
+from dacnode.traffic.scenario import load_scenario
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,9 @@ def megabytes(pid, field="VmRSS"):
 def whole_command(*words):
     """Runs a command to its end. The memory is its peak."""
     began = time.monotonic()
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     peak = 0
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         with contextlib.suppress(OSError, IndexError):

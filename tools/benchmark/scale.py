@@ -50,6 +50,20 @@ async def two_hundred_processes():
     )
 
 
+def node_steps():
+    def cost(count):
+        with scratch() as folder:
+            path = written(folder, fleet(count), {"steps": 50_000})
+            return whole_command(*DACNODE, "simulate", path, "--out", folder / "run").cpu
+
+    # Python's start is taken off both, or it would flatter the thousand.
+    start = whole_command(*DACNODE, "simulate", "--help").cpu
+    few, many = ((cost(count) - start) / count / 50_000 for count in (10, 1000))
+    print(
+        f"a node-step among 10 and 1,000: {1e6 * few:.2f} and {1e6 * many:.2f} µs ({many / few:.2f}×)"
+    )
+
+
 def run():
     with scratch() as folder:
 
@@ -99,4 +113,5 @@ def run():
             f"a round at 10,000 and 100,000 parameters, {wire}: "
             f"{1e6 * small:.0f} and {1e6 * large:.0f} µs ({large / small:.1f}×)"
         )
+    node_steps()
     asyncio.run(two_hundred_processes())

@@ -7,7 +7,7 @@ import json
 import time
 
 import dacnode
-from benchmark.processes import DACNODE, scratch, whole_command, written
+from benchmark.processes import DACNODE, scratch, whole_command
 from benchmark.scenarios import EXPERIMENT_2
 from benchmark.transcription import run_highway
 from dacnode.analysis.exact import Exact, gap
@@ -22,28 +22,6 @@ def run():
         )
         our_gap = json.loads((folder / "a/result.json").read_bytes())["gap"]
         print(f"ten nodes, a million steps each: {ours.cpu:.2f} s, gap {our_gap:.2f}%", flush=True)
-
-        def per_node_step(count, steps):
-            fleet = {
-                "nodes": count,
-                "steps": steps,
-                "graph": {"kind": "random"},
-                "defaults": {"env": {"kind": "highway"}},
-            }
-            path = written(folder, fleet)
-            return (
-                whole_command(*DACNODE, "simulate", path, "--out", path.with_suffix("")).cpu / count
-            )
-
-        # The difference between two lengths leaves out the start, which would flatter the thousand.
-        few, many = (
-            (per_node_step(n, 40_000) - per_node_step(n, 1000)) / 39_000 for n in (10, 1000)
-        )
-        print(
-            f"a node-step: {1e6 * few:.2f} µs among 10, "
-            f"{1e6 * many:.2f} µs among 1,000: {many / few:.2f}×",
-            flush=True,
-        )
 
     topology = dacnode.load(EXPERIMENT_2)
     exact = Exact(topology.plan("3").task.model, 0.9)
