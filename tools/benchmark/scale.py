@@ -60,7 +60,7 @@ def node_steps():
     start = whole_command(*DACNODE, "simulate", "--help").cpu
     few, many = ((cost(count) - start) / count / 50_000 for count in (10, 1000))
     print(
-        f"a node-step among 10 and 1,000: {1e6 * few:.2f} and {1e6 * many:.2f} µs ({many / few:.2f}×)"
+        f"a step among 10 and 1,000 nodes: {1e6 * few:.2f}, {1e6 * many:.2f} µs ({many / few:.2f}×)"
     )
 
 
