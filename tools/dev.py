@@ -34,7 +34,8 @@ def install(extra):
     pip = ["pip", "install", "--quiet", "--disable-pip-version-check"]
     if extra and not shutil.which(sysconfig.get_config_var("CC").split()[0]):
         run([*pip, "ziglang"])  # a C compiler in a wheel: interpreted, the tests are too slow
-        os.environ |= {"CC": "python-zig cc", "LDSHARED": "python-zig cc -shared"}
+        zig = next(BIN.parent.glob("lib/*/site-packages/ziglang/zig"))
+        os.environ |= {"CC": f'"{zig}" cc', "LDSHARED": f'"{zig}" cc -shared'}
     run([*pip, "--editable", f".[{extra}]" if extra else "."])
     (BIN.parent / f"installed-{extra}").touch()
 

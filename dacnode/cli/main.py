@@ -59,6 +59,9 @@ def main(words: list[str] | None = None) -> int:
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         arguments.run(arguments)
+    except BrokenPipeError:  # as under `| head`
+        sys.stdout = None
+        return 1
     except (InputError, RunError, OSError) as error:
         print(f"dacnode: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

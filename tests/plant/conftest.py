@@ -8,7 +8,7 @@ import pytest
 
 from dacnode import load
 from dacnode.daemon.daemon import Daemon
-from dacnode.testbed.broker import LocalBroker
+from dacnode.testbed.broker import LocalBroker, find_mosquitto
 from dacnode.testbed.ports import reserve_port
 
 
@@ -29,6 +29,8 @@ def broker_folder():
 
 @pytest.fixture
 def idle_broker(free_port, broker_folder):
+    if not find_mosquitto():
+        pytest.skip("not installed: mosquitto")
     broker = LocalBroker(free_port(), broker_folder)
     yield broker
     broker.stop()
