@@ -93,13 +93,13 @@ def test_bandwidth_is_what_a_run_sends(monkeypatch):
         "defaults": HIGHWAY | {"rate": 100},
         "nodes": 3,
     }
-    sent, deliver = [], Simulation._deliver
+    sent, send = [], Simulation._send
 
-    def counted(self, sender, message, receivers):
-        sent.append(len(message) * (sender == "1" and 1 <= self.now < 4))
-        deliver(self, sender, message, receivers)
+    def counted(self, time, sender, message, receiver):
+        sent.append(len(message) * ((sender, receiver.name) == ("1", "2") and 1 <= self.now < 4))
+        send(self, time, sender, message, receiver)
 
-    monkeypatch.setattr(Simulation, "_deliver", counted)
+    monkeypatch.setattr(Simulation, "_send", counted)
     dacnode.simulate(fleet)
     link = analyze(fleet).figures["network"]["links"][0]
     assert link["bytes_per_second"] == pytest.approx(sum(sent) / 3, rel=0.1)

@@ -29,6 +29,11 @@ def status(capsys):
     return look
 
 
+def interruptible():
+    """A shell's background job, as the tests may be, inherits SIGINT as ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_it_follows_a_fleet_from_running_to_killed_and_stopped(status):
     names = ["b", "a/<b>"]
     write_topology({"nodes": names, "graph": {"kind": "ring"}, "defaults": DEFAULTS})
@@ -44,7 +49,7 @@ def test_it_follows_a_fleet_from_running_to_killed_and_stopped(status):
 
         ours, theirs = pty.openpty()
         with (
-            background("status", "run", stdout=theirs) as watcher,
+            background("status", "run", stdout=theirs, preexec_fn=interruptible) as watcher,
             os.fdopen(ours, "rb", 0) as screen,
         ):
             os.close(theirs)

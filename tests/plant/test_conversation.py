@@ -123,7 +123,7 @@ def test_shadow_mode_finds_the_best_action_that_was_tried(known):
         action = int(dice.random() < 0.2)
         chance = {"probability": (0.8, 0.2)[action]} if known else {}
         assert talk.say(step, 0, action=action, reward=action, **chance).action is None
-        talk.node.advance(step / 1000)
+        talk.node.rounds.advance(step / 1000, 0)
     worse, better, untried = talk.node.learner.policy_table()[0]
     assert better > 10 * worse and better > 2 * untried
     assert len(talk.warnings) == (not known)
@@ -133,7 +133,7 @@ def test_watching_a_controller_that_never_explores_warns_and_moves_nothing():
     talk = Talk("shadow")
     for step in range(1100):
         talk.say(step, step % 2, action=step % 2)
-        talk.node.advance(step / 1000)
+        talk.node.rounds.advance(step / 1000, 0)
     assert "too little exploration" in talk.warnings[-1]
     assert talk.node.learner.policy_table() == pytest.approx(1 / 3)
 

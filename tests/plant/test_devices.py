@@ -106,7 +106,7 @@ async def test_a_dead_sensor_does_not_stop_the_exchange(name, running, until, mo
 async def test_a_failure_or_a_bad_reading_is_logged_and_reset(running, devices):
     async with running({"steps": 30, "nodes": {"a": node("Flaky")}}) as daemon:
         await daemon.task
-    assert daemon.node.experience.steps == 30 and daemon.node.learner.finite
+    assert daemon.node.experience.steps == 30 and daemon.node.learner.vectors.finite()
     assert [call for call, _ in devices.calls] == ["reset"] * 6 + ["close"]
     assert "OSError: unplugged" in daemon.seen("device_failed")[0]["message"]
 

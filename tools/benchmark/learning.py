@@ -36,7 +36,7 @@ def least_chance_of_action_0(topology, seed):
 def cart_pole_return(seed):
     topology = gymnasium("CartPole-v1", 50_000, {"nodes": 1})
     policy = dacnode.simulate(topology, seed=seed, history=False).policy(1)
-    return scenarios.mean_return(policy, gym.make("CartPole-v1"), 20)
+    return scenarios.mean_return(policy, gym.make("CartPole-v1"), 100)
 
 
 def run():
