@@ -1,5 +1,6 @@
 """`dacnode keygen`: a CURVE key pair for each node that has none."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -30,6 +31,5 @@ def run(arguments: Namespace) -> None:
     )
     print("Give every device all the .public files, and only its own .secret.")
     if named is None:
-        print(
-            f"Then add to the topology:  security: {{keys: {folder if arguments.out else 'keys'}}}"
-        )
+        from_file = os.path.relpath(folder, topology.folder)
+        print(f"Then add to the topology:  security: {{keys: {from_file}}}")
