@@ -20,12 +20,13 @@ def run(arguments: Namespace) -> None:
         warnings = topology.check()
     else:
         warnings, _ = list(topology.plan(arguments.id).task.warnings), topology.weighting
-    for name in topology.nodes if arguments.id is None else [arguments.id]:
+    names = list(topology.nodes) if arguments.id is None else [arguments.id]
+    for name in names:
         topology.keys(name)
-    check_access(topology, list(topology.nodes) if arguments.id is None else [arguments.id])
+    check_access(topology, names)
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    layout = topology.plan(arguments.id or topology.graph.names[0]).layout
+    layout = topology.plan(names[0]).layout
     print(
         f"{topology.source} is valid: {len(topology.nodes)} nodes, "
         f"{len(topology.graph.edges)} links, "

@@ -46,11 +46,9 @@ class Layout:
         averages: int = 0,
     ) -> None:
         self.space = space
-        self.actor_map = None
-        if space.features is None or actor.features is not None:
-            self.actor_map = _map(actor.features, space, "actor", "features")
-        if space.features is not None:
-            self.actor_map = None  # the plant's rows are the features
+        state_features = _map(actor.features, space, "actor", "features")
+        # With named features, the plant's rows are the actor's features.
+        self.actor_map = state_features if space.features is None else None
         self.critic_maps = [_map(critic.features, space, "critic", "features")]
         if critic.private_features is not None:
             self.critic_maps += [_map(critic.private_features, space, "critic", "private_features")]

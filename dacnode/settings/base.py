@@ -9,6 +9,7 @@ MAX_STATES = 1_000_000
 MAX_ACTIONS = 1_000
 MAX_PARAMETERS = 5_000_000
 MAX_REWARD = 1e12
+SUM_TOLERANCE = 2e-3  # three probabilities of 0.333 are meant to sum to 1
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e12)]

@@ -10,14 +10,13 @@ import numpy as np
 from dacnode.errors import InputError, SettingError
 from dacnode.learning.space import Space
 from dacnode.learning.trace import Floats
-from dacnode.settings.base import MAX_ACTIONS, MAX_PARAMETERS, MAX_REWARD, MAX_STATES
+from dacnode.settings.base import MAX_ACTIONS, MAX_PARAMETERS, MAX_REWARD, MAX_STATES, SUM_TOLERANCE
 from dacnode.settings.tasks import Table
 from dacnode.tasks.model import Model
 from dacnode.tasks.spreadsheet import read_rows
 
 COLUMNS = "state", "action", "next_state", "probability", "reward"
 MAX_UNPACKED_BYTES = 2_000_000_000
-_ROUNDED = 2e-3  # three probabilities of 0.333 are meant to sum to 1
 
 Fault = Callable[[int, str], InputError]
 
@@ -69,7 +68,7 @@ def _model(
 
     pair = state * actions + action
     totals = np.bincount(pair, rows[:, 3], states * actions)
-    for row in np.flatnonzero(np.abs(totals[pair] - 1) > _ROUNDED)[:1]:
+    for row in np.flatnonzero(np.abs(totals[pair] - 1) > SUM_TOLERANCE)[:1]:
         which = f"state {state[row]}, action {action[row]}"
         raise fault(int(row), f"the probabilities of {which} sum to {totals[pair[row]]:g}, not 1")
     allowed = totals.reshape(states, actions) > 0
@@ -80,7 +79,7 @@ def _model(
 
     chances = np.zeros(states)
     chances[list(start)] = list(start.values())
-    if abs(chances.sum() - 1) > _ROUNDED:
+    if abs(chances.sum() - 1) > SUM_TOLERANCE:
         raise SettingError(f"the probabilities sum to {chances.sum():g}, not 1", "start")
     for first in np.flatnonzero((chances > 0) & (ends | stuck))[:1]:
         raise SettingError(f"state {first} is terminal or has no transitions", "start")

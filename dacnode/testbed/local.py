@@ -92,7 +92,7 @@ class LocalFleet:
             running = [child.ended for child in self.children.values() if not child.ended.done()]
             if running:
                 await asyncio.wait(running)
-            elif any(c.crashed for c in self.children.values()) and self._restarts_due:
+            elif self._restarts_due:
                 await asyncio.sleep(0.05)
             else:
                 return

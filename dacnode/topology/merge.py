@@ -6,7 +6,7 @@ from typing import Any
 from dacnode.errors import InputError
 from dacnode.topology.document import MAX_DEPTH, Map, parse
 
-_ALTERNATIVES = ("transitions", "file"), ("kind", "edges", "schedule")
+_ALTERNATIVES = {"env": ("transitions", "file"), "graph": ("kind", "edges", "schedule")}
 
 
 def merge(base: Any, over: Any, key: str = "") -> Any:
@@ -15,7 +15,7 @@ def merge(base: Any, over: Any, key: str = "") -> Any:
         return over
     if over.get("kind", base.get("kind")) != base.get("kind", over.get("kind")):
         return over
-    rivals = {"env": _ALTERNATIVES[0], "graph": _ALTERNATIVES[1]}.get(key, ())
+    rivals = _ALTERNATIVES.get(key, ())
     displaced = rivals if any(name in over for name in rivals) else ()
     merged = Map()
     merged.update((name, value) for name, value in base.items() if name not in displaced)

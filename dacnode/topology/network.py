@@ -6,6 +6,7 @@ from dacnode.consensus.generators import generate
 from dacnode.consensus.graph import Edge, Graph, hops, listed
 from dacnode.consensus.mixing import Mixer
 from dacnode.errors import SettingError
+from dacnode.settings.base import SUM_TOLERANCE
 from dacnode.settings.fleet import FleetSettings
 from dacnode.topology.convert import suggest
 
@@ -79,7 +80,7 @@ def _check_matrix(fleet: FleetSettings, graph: Graph) -> None:
         name = graph.names[number]
         weighed = {graph.names[k] for k, weight in enumerate(row) if weight and k != number}
         cause = None
-        if abs(sum(row) - 1) > 2e-3:
+        if abs(sum(row) - 1) > SUM_TOLERANCE:
             cause = f"sums to {sum(row):g}, not 1"
         elif not row[number]:
             cause = f"gives node {name} no weight on itself, so the fleet may never agree"

@@ -13,12 +13,11 @@ from dacnode.learning.policy import Policy
 from dacnode.learning.rule import Rule, resolve
 from dacnode.learning.space import Space
 from dacnode.learning.trace import Floats
+from dacnode.settings.base import SUM_TOLERANCE
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.settings.tasks import Log
 from dacnode.tasks.catalogue import build_task
 from dacnode.tasks.task import Task, import_object
-
-_ROUNDED = 2e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,7 @@ def _check_behavior(settings: NodeSettings, task: Task, fleet: FleetSettings) ->
         key = ("behavior", state) if per_state else ("behavior",)
         if len(row) != space.actions:
             raise SettingError(f"has {len(row)} probabilities for {space.actions} actions", *key)
-        if abs(row.sum() - 1) > _ROUNDED:
+        if abs(row.sum() - 1) > SUM_TOLERANCE:
             raise SettingError(f"sums to {row.sum():g}, not 1", *key)
         never = row == 0
         if per_state and task.model is not None and never.any():
