@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 SHARED = "dacnode.learning._cython"  # one copy of the code that every extension needs
-VECTORISED = "dacnode.learning.vectors", "dacnode.learning.ascent"
+VECTORISED = "dacnode.learning.vectors", "dacnode.learning.linear.ascent"
 
 Path("build").mkdir(exist_ok=True)
 extensions = cythonize(

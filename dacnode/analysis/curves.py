@@ -10,8 +10,8 @@ import numpy as np
 
 from dacnode.analysis.exact import Exact, gap
 from dacnode.analysis.runs import NodeRun, Row, Run
+from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.trace import Floats
 from dacnode.settings.tasks import Gymnasium, Highway, Table
 from dacnode.tasks.catalogue import build_task
 from dacnode.tasks.task import Task

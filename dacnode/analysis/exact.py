@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 from dacnode.tasks.model import Model
 
 _MOST_DENSE_STATES = 1500

@@ -8,9 +8,9 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct, field
 
+from dacnode.basics import Floats
 from dacnode.errors import InputError
 from dacnode.learning.space import Space
-from dacnode.learning.trace import Floats
 
 Shape = TypeVar("Shape")
 ENDINGS = "done", "stopped", "failed", "crashed"
@@ -119,7 +119,7 @@ class NodeRun:
         space = self.described.space
         try:
             table = np.array(msgspec.json.decode(row.policy), float)
-            table = table.reshape(space.states or 0, space.actions)
+            table = table.reshape(space.states or 0, space.action_count)
         except (ValueError, TypeError) as error:
             cause = f"the policy at step {row.steps} is damaged: {error}"
             raise InputError(f"{self.folder}: {cause}") from None

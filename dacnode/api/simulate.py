@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from dacnode.analysis.summary import closing_table, summarise
+from dacnode.basics import Floats
 from dacnode.errors import InputError
 from dacnode.learning.policy import Policy, PolicyFile
-from dacnode.learning.trace import Floats
 from dacnode.node import status
 from dacnode.node.journal import Record
 from dacnode.simulator.simulation import Simulation

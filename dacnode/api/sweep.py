@@ -18,8 +18,8 @@ import msgspec
 from dacnode.analysis.intervals import mean_and_interval
 from dacnode.analysis.summary import aligned
 from dacnode.api.simulate import TopologyLike, as_topology, simulate
+from dacnode.basics import digest
 from dacnode.errors import InputError, RunError
-from dacnode.learning.stream import digest
 from dacnode.simulator.simulation import check_simulable
 from dacnode.storage.files import append_lines, drop_torn_line, locked, write_json
 from dacnode.storage.folder import FORMAT

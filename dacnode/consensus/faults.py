@@ -2,7 +2,8 @@
 
 import math
 
-from dacnode.learning.stream import Stream, digest
+from dacnode.basics import digest
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.settings.fleet import Faults
 
 _LEAST_HOLD = 0.05  # a reordered message waits up to twice this, or twice the delay, longer
@@ -25,7 +26,7 @@ class FaultyLink:
             for cut in faults.partitions
             if (sender in cut.nodes) != (receiver in cut.nodes)
         ]
-        self._stream = Stream(digest(seed, "faults", sender, receiver))
+        self._stream = RandomNumbers(digest(seed, "faults", sender, receiver))
         self.perfect = not (
             loss or self._delay or self._jitter or self._duplicate or self._reorder or self._cuts
         )

@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
+from dacnode.basics import digest
 from dacnode.errors import SettingError
-from dacnode.learning.stream import Stream, digest
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.settings.fleet import GraphSettings
 
 MAX_EDGES = 1_000_000
@@ -14,7 +15,7 @@ Pairs = list[tuple[int, int]]
 
 
 def generate(settings: GraphSettings, count: int, seed: int) -> Pairs:
-    stream = Stream(digest(seed, "graph"))
+    stream = RandomNumbers(digest(seed, "graph"))
     match settings.kind:
         case "ring":
             pairs = [(node, (node + 1) % count) for node in range(count)]
@@ -41,7 +42,7 @@ def _limit(edges: int) -> None:
         raise SettingError(f"that is over {MAX_EDGES:,} edges", "graph", "kind")
 
 
-def _random(count: int, degree: int, stream: Stream) -> Pairs:
+def _random(count: int, degree: int, stream: RandomNumbers) -> Pairs:
     """Each node hears `degree` others. A cycle through them all keeps the graph connected."""
     _limit(count * degree)
     order = sorted(range(count), key=lambda _: stream.uniform())
@@ -54,7 +55,7 @@ def _random(count: int, degree: int, stream: Stream) -> Pairs:
     return pairs
 
 
-def _geometric(count: int, radius: float | None, stream: Stream) -> Pairs:
+def _geometric(count: int, radius: float | None, stream: RandomNumbers) -> Pairs:
     """Points in the unit square. The default radius is the smallest that connects them."""
     points = np.array([complex(stream.uniform(), stream.uniform()) for _ in range(count)])
     if radius is None:  # the longest edge of the minimum spanning tree

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from dacnode.basics import Floats
 from dacnode.consensus.wire import Header, Refused
-from dacnode.learning.trace import Floats
 
 UNHEARD = -(2**60)
 QUARANTINE_SECONDS = 60.0

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dacnode.basics import Floats, digest
 from dacnode.consensus.graph import Edge, Graph
-from dacnode.learning.stream import Stream, digest
-from dacnode.learning.trace import Floats
+from dacnode.learning.randomness import RandomNumbers
 
 _MOST_SWEEPS = 50_000
 _BALANCED = 1e-10
@@ -67,7 +67,7 @@ class Mixer:
         A link that is on more often counts for less each time, so the mean matrix keeps its ȳ.
         """
         if self._gossip_seed is not None:
-            drawn = Stream(self._gossip_seed + turn).uniform()
+            drawn = RandomNumbers(self._gossip_seed + turn).uniform()
             if self.graph.names[int(drawn * len(self.graph.names))] != sender:
                 return 0.0
         if not self._schedule:

@@ -5,14 +5,12 @@ every message carries the newest report of every node that ever made one, and ea
 the part of the graph that those reports leave it in. A healthy fleet has no reports.
 """
 
-from typing import Protocol
-
+from dacnode.basics import Floats, Logger
 from dacnode.consensus import wire
 from dacnode.consensus.graph import listed
 from dacnode.consensus.link import QUARANTINE_SECONDS, Link
 from dacnode.consensus.mixing import Mixer
 from dacnode.consensus.wire import Header, Refused
-from dacnode.learning.trace import Floats
 from dacnode.learning.vectors import Vectors
 from dacnode.settings.fleet import Network
 
@@ -20,12 +18,8 @@ _HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, 
 _SAY_WAITING_AFTER = 2.0
 
 
-class Log(Protocol):
-    def __call__(self, level: str, event: str, message: str, **fields: object) -> None: ...
-
-
 class Neighbours:
-    def __init__(self, name: str, identity: tuple[int, int], vectors: Vectors, log: Log) -> None:
+    def __init__(self, name: str, identity: tuple[int, int], vectors: Vectors, log: Logger) -> None:
         """`identity` is the fleet's and the layout's. Call `arrange` before anything else."""
         self.name = name
         self.fleet, self.layout = identity

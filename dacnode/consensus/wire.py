@@ -11,7 +11,7 @@ import msgpack
 import msgspec
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 VERSION = 1
 RUNNING, FINAL, LEAVING = 0, 1, 2

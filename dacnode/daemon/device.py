@@ -4,9 +4,9 @@ import asyncio
 import traceback
 from typing import TYPE_CHECKING, Any
 
+from dacnode.basics import digest
 from dacnode.daemon.plants import steps_allowed, worth_logging
 from dacnode.daemon.worker import Worker
-from dacnode.learning.stream import digest
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Python
 from dacnode.tasks.devices import DeviceClass, describe_failure, first_reading, next_reading

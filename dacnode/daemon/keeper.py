@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Iterator
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.errors import RunError
 from dacnode.learning.policy import PolicyFile
 from dacnode.node import status
@@ -15,7 +15,7 @@ from dacnode.storage.folder import NodeFolder
 
 
 class Keeper:
-    def __init__(self, node: Node, folder: NodeFolder, journal: Journal, log: Log) -> None:
+    def __init__(self, node: Node, folder: NodeFolder, journal: Journal, log: Logger) -> None:
         self._node, self._folder, self._journal, self._log = node, folder, journal, log
         self._saving: asyncio.Task[None] | None = None
         self._saved_at = float("-inf")

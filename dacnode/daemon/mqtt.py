@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from dacnode.basics import digest
 from dacnode.daemon.plants import steps_allowed, worth_logging
-from dacnode.learning.stream import digest
 from dacnode.plant import protocol
 from dacnode.plant.access import broker_of, prefix_of
 from dacnode.plant.connection import Connection

@@ -12,7 +12,7 @@ import zmq
 from zmq.utils import z85
 from zmq.utils.monitor import parse_monitor_message
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.consensus.wire import Refused, size_limit
 from dacnode.daemon.sockets import Reader, Socket, batch_scheduling, send
 from dacnode.errors import RunError
@@ -31,7 +31,7 @@ _HANDSHAKE_FAILURES = (
 
 
 class Transport:
-    def __init__(self, topology: Topology, name: str, log: Log) -> None:
+    def __init__(self, topology: Topology, name: str, log: Logger) -> None:
         """Binds at once, so that a taken port fails before anything is written."""
         self._name, self._log = name, log
         self._keys = topology.keys(name)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from dacnode.errors import InputError
-from dacnode.learning.behavior import Counted, Fitted
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.behavior import Counted, Fitted
+from dacnode.learning.linear.learner import Learner
 from dacnode.learning.observations import MASKED, Mask, RowWriter
 from dacnode.learning.space import Observation
 from dacnode.settings.base import MAX_REWARD
@@ -58,7 +58,9 @@ class Agent:
         A `probability` of None is estimated. A `forced` action is not credited to the policy.
         """
         self._require_episode()
-        check_step(self.space.actions, action, None if forced else probability, reward, discount)
+        check_step(
+            self.space.action_count, action, None if forced else probability, reward, discount
+        )
         experience, before = self.experience, self._seen
         row = self._row
         forced = forced or bool(self._writer.arrays.forbidden[row, action] & MASKED)
@@ -95,7 +97,7 @@ class Agent:
         if self.estimate is None:
             space = self.space
             self.estimate = (
-                Counted(np.zeros((space.states, space.actions)))
+                Counted(np.zeros((space.states, space.action_count)))
                 if space.states
                 else Fitted(self._writer.arrays, self.learner.layout.size)
             )

@@ -8,8 +8,8 @@ x is a value over the fleet's mean |V|, so the rewards' unit does not matter.
 import math
 from collections.abc import Callable
 
+from dacnode.basics import Floats
 from dacnode.errors import RunError
-from dacnode.learning.trace import Floats
 
 Weighting = Callable[[float], float]
 AVERAGES = 3  # of |V|, c u and c u x

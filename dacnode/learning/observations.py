@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.gibbs import Gibbs
-from dacnode.learning.layout import Layout, RowArrays
+from dacnode.learning.linear.gibbs import Gibbs
+from dacnode.learning.linear.layout import Layout, RowArrays
 from dacnode.learning.space import Observation, Space
-from dacnode.learning.trace import Floats
 from dacnode.learning.vectors import within
 from dacnode.settings.base import MAX_REWARD
 
@@ -29,7 +29,7 @@ def checked_state(space: Space, observation: Observation) -> int:
 
 
 def checked_numbers(space: Space, observation: Observation) -> Floats:
-    shape = (space.actions, len(space.features)) if space.features else (space.size,)
+    shape = (space.action_count, len(space.features)) if space.features else (space.size,)
     try:
         numbers = np.ascontiguousarray(observation, float)
     except (TypeError, ValueError, OverflowError):
@@ -45,8 +45,8 @@ def checked_numbers(space: Space, observation: Observation) -> Floats:
 def checked_mask(space: Space, mask: Mask) -> np.ndarray:
     """Returns which actions are forbidden."""
     forbidden: np.ndarray = np.logical_not(np.asarray(mask))
-    if forbidden.shape != (space.actions,):
-        raise InputError(f"the mask must have {space.actions} entries, one per action")
+    if forbidden.shape != (space.action_count,):
+        raise InputError(f"the mask must have {space.action_count} entries, one per action")
     if forbidden.all():
         raise InputError("the mask allows no action")
     return forbidden

@@ -8,12 +8,11 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.layout import Layout, canonical
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.layout import Layout, canonical
 from dacnode.learning.observations import MASKED, Mask, RowWriter
 from dacnode.learning.space import Observation, Space
-from dacnode.learning.trace import Floats
 from dacnode.settings.learning import Actor, Critic
 
 
@@ -86,7 +85,7 @@ class Policy:
         """A row of probabilities per state."""
         if self.space.states is None:
             raise InputError("only a task with numbered states has a policy table")
-        table = np.empty((self.space.states, self.space.actions))
+        table = np.empty((self.space.states, self.space.action_count))
         self._gibbs.table(table)
         return table
 
@@ -115,19 +114,6 @@ class Policy:
         ):
             parameters[at[at >= 0, None] + columns] = weights[at >= 0]
         return parameters
-
-
-def export(learner: Learner, actor: Actor) -> PolicyFile:
-    layout, finite = learner.layout, learner.layout.space.states is not None
-    return PolicyFile(
-        format="dacnode-policy",
-        version=1,
-        space=layout.space,
-        actor=replace(actor, temperature=learner.rule.temperature, initial=None),
-        shared=learner.parameters[layout.shared_actor.span].tolist(),
-        private=learner.parameters[layout.private_actor.span].tolist(),
-        masked=np.flatnonzero(learner.rows.forbidden & MASKED).tolist() if finite else [],
-    )
 
 
 def _meaning(layout: Layout, actor: Actor) -> tuple[object, ...]:

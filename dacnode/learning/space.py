@@ -2,19 +2,65 @@
 
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
+from dacnode.errors import InputError
+
 Observation = Any  # a state number, a vector, or a row of features per action
+Action = Any  # a number from 0, or an array: of such numbers, or of continuous ones
 Bounds = tuple[float | None, ...] | None  # None where a dimension has no bound
 
 
-class Space(Struct, frozen=True, omit_defaults=True):
-    """Exactly one of `states`, `size` and `features` is set."""
+class Continuous(Struct, frozen=True):
+    """Actions that are vectors of numbers, each between its finite `low` and `high`."""
 
-    actions: int
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+
+class Space(Struct, frozen=True, omit_defaults=True):
+    """Exactly one of `states`, `size` and `features` is set.
+
+    Stored runs are recognised by this class's repr and JSON, so its fields must stay as they are.
+    """
+
+    actions: int | tuple[int, ...] | Continuous
+    """How many actions there are, or how many for each of several choices, or their range."""
     states: int | None = None
     size: int | None = None
     low: Bounds = None
     high: Bounds = None
     features: tuple[str, ...] | None = None
     first_state: int = 0  # what the file calls state 0; the highway counts from 1
+
+    @property
+    def action_count(self) -> int:
+        """Only for a task with one discrete action."""
+        assert isinstance(self.actions, int)
+        return self.actions
+
+
+def checked_action(space: Space, action: Action) -> Action:
+    """Returns an int, an array of ints, or an array of floats."""
+    actions = space.actions
+    if isinstance(actions, int):
+        if not isinstance(action, int | np.integer) or not 0 <= action < actions:
+            raise InputError(f"action {action!s:.60} is outside 0 to {actions - 1}")
+        return int(action)
+    if isinstance(actions, Continuous):
+        low, high, kinds, kind = actions.low, actions.high, "iuf", "numbers"
+    else:
+        low, high = (0,) * len(actions), tuple(count - 1 for count in actions)
+        kinds, kind = "iu", "whole numbers"
+    try:
+        values = np.atleast_1d(action)
+    except ValueError:
+        values = np.zeros(0)
+    if values.shape != (len(low),) or values.dtype.kind not in kinds:
+        raise InputError(f"the action must be {len(low)} {kind}, not {action!r:.60}")
+    for number, (lowest, value, highest) in enumerate(zip(low, values.tolist(), high, strict=True)):
+        rounding = 1e-6 * (highest - lowest)  # a plant may keep its action as a float32
+        if not lowest - rounding <= value <= highest + rounding:
+            raise InputError(f"action[{number}] is {value}, outside {lowest:g} to {highest:g}")
+    return values.astype(float if isinstance(actions, Continuous) else int)

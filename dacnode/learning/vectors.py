@@ -1,9 +1,9 @@
 """The passes over the parameters that a round makes, without numpy's cost per call."""
 
-from dacnode.learning.ascent import MAX_SCALE
-from dacnode.learning.layout import Layout
-from dacnode.learning.rule import UNBOUNDED
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
+from dacnode.learning.linear.ascent import MAX_SCALE
+from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.rule import UNBOUNDED
 
 _ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a bound outwards
 

@@ -2,7 +2,7 @@ cimport cython
 
 from dacnode.consensus.link cimport Link
 from dacnode.consensus.neighbours cimport Neighbours
-from dacnode.learning.learner cimport Learner
+from dacnode.learning.linear.learner cimport Learner
 
 cdef long long _ROUNDS_BEHIND
 

@@ -1,10 +1,10 @@
 """What a node does with its neighbours' values: hold them, or use each for exactly one round."""
 
+from dacnode.basics import Floats, Logger
 from dacnode.consensus.link import Link
-from dacnode.consensus.neighbours import Log, Neighbours
+from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Header
-from dacnode.learning.learner import Learner
-from dacnode.learning.trace import Floats
+from dacnode.learning.linear.learner import Learner
 
 _ROUNDS_BEHIND = 10
 
@@ -15,7 +15,7 @@ class Inbox:
     Loss and slowness then become delay, which does not move the point that the fleet agrees on.
     """
 
-    def __init__(self, learner: Learner, neighbours: Neighbours, log: Log) -> None:
+    def __init__(self, learner: Learner, neighbours: Neighbours, log: Logger) -> None:
         self.clock = 0  # the fleet's steps: a node adds its own, and takes the largest it hears
         self._learner, self._neighbours, self._log = learner, neighbours, log
         self._round_steps = learner.round_steps(0)

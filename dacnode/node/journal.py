@@ -44,7 +44,7 @@ class Journal:
             return
         row = {"time": round(self._clock(), 6)} | status(node, now)
         space = node.plan.task.space
-        if (grown or force) and 0 < (space.states or 0) * space.actions <= _LARGEST_POLICY:
+        if (grown or force) and 0 < (space.states or 0) * space.action_count <= _LARGEST_POLICY:
             table = node.learner.policy_table()
             assert table is not None
             row["policy"] = table.round(6).tolist()

@@ -1,9 +1,9 @@
 """One node, put together from its plan. A driver feeds `rounds` with bytes and the time."""
 
-from dacnode.consensus.neighbours import Log, Neighbours
+from dacnode.basics import Logger, digest
+from dacnode.consensus.neighbours import Neighbours
 from dacnode.learning.agent import Agent, Recorder
-from dacnode.learning.learner import COMPILED, Learner
-from dacnode.learning.stream import digest
+from dacnode.learning.linear.learner import COMPILED, Learner
 from dacnode.node.pacing import Pacing
 from dacnode.node.rounds import Rounds
 from dacnode.node.snapshot import Snapshot, describe_run, restore_learner, take_snapshot
@@ -17,7 +17,7 @@ class Node:
         name: str,
         boot: int,
         now: float,
-        log: Log,
+        log: Logger,
         snapshot: Snapshot | None = None,
         record: Recorder | None = None,
         nominal_rate: float | None = None,

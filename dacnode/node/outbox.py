@@ -4,7 +4,7 @@ import numpy as np
 
 from dacnode.consensus import wire
 from dacnode.consensus.neighbours import Neighbours
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.learner import Learner
 from dacnode.topology.topology import Topology
 
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from dacnode.learning.experience cimport Experience
+from dacnode.learning.linear.experience cimport Experience
 
 cdef double _EARLY, _NEVER
 

@@ -1,7 +1,7 @@
 """When a node takes its steps, when it is idle, and when it has taken enough."""
 
-from dacnode.consensus.neighbours import Log
-from dacnode.learning.experience import Experience
+from dacnode.basics import Logger
+from dacnode.learning.linear.experience import Experience
 from dacnode.settings.fleet import FleetSettings
 from dacnode.tasks.task import Source
 
@@ -19,7 +19,7 @@ class Pacing:
         source: Source | None,
         rate: float | None,
         nominal_rate: float | None,
-        log: Log,
+        log: Logger,
         now: float,
     ) -> None:
         self.source = source

@@ -2,8 +2,8 @@ cimport cython
 
 from dacnode.consensus.link cimport Link
 from dacnode.consensus.neighbours cimport Neighbours
-from dacnode.learning.experience cimport Experience
-from dacnode.learning.learner cimport Learner
+from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.linear.learner cimport Learner
 from dacnode.node.inbox cimport Inbox
 from dacnode.node.outbox cimport Outbox
 from dacnode.node.pacing cimport Pacing

@@ -9,13 +9,13 @@ shows that everyone has finished. Then the fleet only mixes. Last, the first nod
 round as final, so that everyone ends with the same bits.
 """
 
+from dacnode.basics import Floats, Logger
 from dacnode.consensus import wire
 from dacnode.consensus.link import UNHEARD, Link
-from dacnode.consensus.neighbours import Log, Neighbours
+from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Header
-from dacnode.learning.ascent import scales_travel
-from dacnode.learning.learner import Learner
-from dacnode.learning.trace import Floats
+from dacnode.learning.linear.ascent import scales_travel
+from dacnode.learning.linear.learner import Learner
 from dacnode.node.inbox import Inbox, LockstepInbox
 from dacnode.node.outbox import Outbox
 from dacnode.node.pacing import Pacing
@@ -35,7 +35,7 @@ _FAREWELL_GAP = 0.002
 
 class Rounds:
     def __init__(
-        self, learner: Learner, pacing: Pacing, neighbours: Neighbours, boot: int, log: Log
+        self, learner: Learner, pacing: Pacing, neighbours: Neighbours, boot: int, log: Logger
     ) -> None:
         """Call `arrange`, and then `begin`."""
         self._learner, self._experience, self._pacing = learner, learner.experience, pacing

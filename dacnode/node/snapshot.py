@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
+from dacnode.basics import digest
 from dacnode.consensus.wire import Tally
-from dacnode.learning.layout import canonical
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.layout import canonical
+from dacnode.learning.linear.learner import Learner
 from dacnode.learning.observations import MASKED
-from dacnode.learning.stream import digest
 from dacnode.topology.topology import Topology
 
 _MEANS = "mean_length", "mean_return", "mean_squared_error", "start_value", "visited_value"

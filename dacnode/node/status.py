@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from dacnode.learning.policy import PolicyFile, export
+from dacnode.learning.policy import PolicyFile
 from dacnode.node.node import Node
 
 
@@ -40,7 +40,7 @@ def result(node: Node, now: float) -> dict[str, Any]:
 
 
 def policy(node: Node) -> PolicyFile:
-    return export(node.learner, node.plan.settings.actor)
+    return node.learner.policy()
 
 
 def _state(node: Node) -> str:

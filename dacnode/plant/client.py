@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import msgspec
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.errors import InputError, RunError
 from dacnode.plant.access import prefix_of
 from dacnode.plant.connection import Connection
@@ -65,7 +65,7 @@ class Plant:
         broker: Broker | None = None,
         *,
         patience: float | None = None,
-        log: Log = _to_logging,
+        log: Logger = _to_logging,
     ) -> None:
         """After `patience` seconds with no reply, the wait ends in a RunError. None: never."""
         broker = broker or Broker()

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 
 import aiomqtt
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.errors import RunError
 from dacnode.plant.access import credentials, endpoint_of
 from dacnode.settings.plants import Broker
@@ -37,7 +37,7 @@ class Connection:
         topics: Sequence[str],
         receive: Receiver,
         joined: Callable[[], None],
-        log: Log,
+        log: Logger,
         identifier: str | None = None,
         will: tuple[str, bytes] | None = None,
     ) -> None:

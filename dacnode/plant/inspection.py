@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.errors import InputError
 from dacnode.learning.space import Space
 from dacnode.plant import protocol
@@ -21,7 +21,7 @@ _PROBE_SECONDS = 5.0
 
 class Inspection:
     def __init__(
-        self, name: str, env: Mqtt, space: Space, broker: Broker, count: int, log: Log
+        self, name: str, env: Mqtt, space: Space, broker: Broker, count: int, log: Logger
     ) -> None:
         self.name, self.inspector = name, Inspector(space, env.mode, count)
         self.topics = protocol.Topics.of(prefix_of(broker), name)

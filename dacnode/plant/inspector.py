@@ -123,7 +123,7 @@ class Inspector:
     def _answer(self, seen: Observation) -> Reply:
         if seen.ends or self._mode == "shadow" or self.done:
             return protocol.reply_to(seen, done=self.done)
-        allowed = [k for k in range(self._space.actions) if seen.mask is None or seen.mask[k]]
+        allowed = [k for k in range(self._space.action_count) if seen.mask is None or seen.mask[k]]
         return protocol.reply_to(seen, self._random.choice(allowed), 1 / len(allowed))
 
     def _examine(self, seen: Observation, arrival: Arrival) -> None:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from dacnode.basics import digest
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.observations import Mask
 from dacnode.learning.space import Observation, Space
-from dacnode.learning.stream import digest
 from dacnode.plant.client import Plant
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
@@ -38,7 +38,7 @@ class ServedTask:
         assert task.environment is not None
         seed = digest(topology.fleet.seed, name, "plant")
         self._environment, self._random = task.environment(seed), np.random.default_rng(seed)
-        self._behavior = np.atleast_2d(settings.behavior or np.ones(task.space.actions))
+        self._behavior = np.atleast_2d(settings.behavior or np.ones(task.space.action_count))
 
     async def run(self, plant: Plant) -> None:
         """Until the node is done."""
@@ -86,6 +86,6 @@ class ServedTask:
 
 def shape(space: Space) -> str:
     if space.features:
-        return f"{space.actions} actions with a row of {len(space.features)} features each"
+        return f"{space.action_count} actions with a row of {len(space.features)} features each"
     seen = f"{space.states} states" if space.states else f"a vector of {space.size}"
-    return f"{space.actions} actions and {seen}"
+    return f"{space.action_count} actions and {seen}"

@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from dacnode.basics import digest
 from dacnode.consensus.faults import FaultyLink
 from dacnode.errors import InputError, RunError
-from dacnode.learning.stream import digest
 from dacnode.node.journal import Journal
 from dacnode.node.node import Node
 from dacnode.node.rounds import UNLIMITED

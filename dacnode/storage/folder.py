@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from dacnode.consensus.neighbours import Log
+from dacnode.basics import Logger
 from dacnode.errors import InputError
-from dacnode.learning.learner import COMPILED
+from dacnode.learning.linear.learner import COMPILED
 from dacnode.learning.policy import PolicyFile
 from dacnode.learning.space import Space
 from dacnode.node.journal import Journal, Record
@@ -38,7 +38,7 @@ class NodeFolder:
         self.history = path / "history.jsonl"
         self.transitions = path / "transitions.jsonl"
 
-    def resume(self, run: Run, log: Log) -> Snapshot | None:
+    def resume(self, run: Run, log: Logger) -> Snapshot | None:
         """The newest whole checkpoint. One that is another run's is refused, and left alone."""
         damaged = []
         for path in filter(Path.exists, (self.checkpoint, self.previous)):

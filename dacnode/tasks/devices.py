@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
+from dacnode.basics import digest
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.agent import Agent
 from dacnode.learning.space import Space
-from dacnode.learning.stream import digest
 from dacnode.settings.plants import Mode, Python
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.readings import Controller, Reading, check_outcome, plain

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from dacnode.basics import digest
 from dacnode.errors import SettingError
 from dacnode.learning.observations import Mask
 from dacnode.learning.space import Observation, Space
-from dacnode.learning.stream import digest
 from dacnode.settings.base import MAX_STATES
 from dacnode.settings.tasks import Gymnasium
 from dacnode.tasks.model import Model

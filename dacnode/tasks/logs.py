@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from dacnode.basics import digest
 from dacnode.errors import InputError, RunError
 from dacnode.learning.agent import Agent, check_step
-from dacnode.learning.behavior import Counted
+from dacnode.learning.linear.behavior import Counted
 from dacnode.learning.observations import UNTRIED, checked_mask, checked_numbers, checked_state
 from dacnode.learning.space import Space
-from dacnode.learning.stream import digest
 from dacnode.settings.base import MAX_ACTIONS, MAX_PARAMETERS, MAX_STATES
 from dacnode.settings.tasks import Log
 from dacnode.tasks.log_format import Header, Transition, read_log
@@ -53,7 +53,7 @@ class _Survey:
     def _add(self, step: Transition) -> None:
         space = self._widest = self._widest or self._widest_space(step)
         check_step(
-            space.actions,
+            space.action_count,
             step.action,
             None if step.forced else step.probability,
             step.reward,
@@ -103,14 +103,14 @@ class _Survey:
         )
 
     def _narrowed(self, space: Space) -> Space:
-        if space.actions == MAX_ACTIONS and not self.settings.actions:
+        if space.action_count == MAX_ACTIONS and not self.settings.actions:
             space = replace(space, actions=max(2, max(self.actions_seen) + 1))
         if space.states == MAX_STATES and not self.settings.states:
             space = replace(space, states=self.highest_state + 1)
         if space.size and space.low is None and self._extremes is not None and not self._header:
             low, high = map(tuple, self._extremes.tolist())
             space = replace(space, low=low, high=high)
-        if (space.states or 1) * space.actions > MAX_PARAMETERS:
+        if (space.states or 1) * space.action_count > MAX_PARAMETERS:
             raise InputError(f"{self.path}: states × actions may be at most {MAX_PARAMETERS:,}")
         return space
 
@@ -118,7 +118,7 @@ class _Survey:
 def log_task(settings: Log, bounded_run: bool) -> Task:
     survey = _Survey(settings)
     space, path = survey.space, survey.path
-    never = sorted(set(range(space.actions)) - survey.actions_seen)
+    never = sorted(set(range(space.action_count)) - survey.actions_seen)
     if never and not (space.features or survey.offered):
         cause = f"action{'s' * (len(never) > 1)} {', '.join(map(str, never))} never tried"
         raise InputError(f"{path} has too little exploration to learn from: {cause}")
@@ -128,7 +128,7 @@ def log_task(settings: Log, bounded_run: bool) -> Task:
         warnings.append(f"{path}: {rows} have no probability, so it is estimated")
     if survey.new_episodes and not survey.endings:
         warnings.append(f"{path}: no row is `terminated`, so every episode counts as cut short")
-    counts = np.zeros((space.states or 0, space.actions))
+    counts = np.zeros((space.states or 0, space.action_count))
     for pair, count in survey.tried.items():
         counts[pair] = count
     untried = (counts == 0) & counts.any(1, keepdims=True)

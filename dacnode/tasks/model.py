@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dacnode.learning.features import Indices
+from dacnode.basics import Floats
+from dacnode.learning.linear.features import Indices
 from dacnode.learning.space import Space
-from dacnode.learning.trace import Floats
 
 Flags = NDArray[np.bool_]
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from dacnode.basics import digest
 from dacnode.errors import SettingError
-from dacnode.learning.stream import digest
 from dacnode.settings.plants import Mqtt, Python
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.catalogue import build_task

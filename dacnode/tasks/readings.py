@@ -60,7 +60,9 @@ def check_values(seen: Reading, space: Space) -> None:
     (checked_state if space.states else checked_numbers)(space, seen.state)
     if seen.mask is not None and not seen.terminated:
         checked_mask(space, seen.mask)
-    check_step(space.actions, seen.action or 0, seen.probability, seen.reward or 0, seen.discount)
+    check_step(
+        space.action_count, seen.action or 0, seen.probability, seen.reward or 0, seen.discount
+    )
 
 
 class Controller:
@@ -115,7 +117,7 @@ class Controller:
         space, state = self.agent.space, self._last.state
         if not self._estimated_steps:
             self._warn("the watched controller reports no probabilities, so they are estimated")
-            self._tried = np.zeros((space.states or 1, space.actions), bool)
+            self._tried = np.zeros((space.states or 1, space.action_count), bool)
         self._estimated_steps += 1
         tried = self._tried[state if isinstance(state, int) else 0]
         forbidden = self.agent.learner.rows.forbidden

@@ -1,11 +1,11 @@
 cimport cython
 
-from dacnode.learning.experience cimport Experience
-from dacnode.learning.stream cimport Stream
+from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.randomness cimport RandomNumbers
 
 @cython.final
 cdef class Sampler:
-    cdef Stream stream
+    cdef RandomNumbers stream
     cdef Py_ssize_t actions
     cdef Py_ssize_t[::1] first_outcome
     cdef double[::1] probability, rewards, start_ladder

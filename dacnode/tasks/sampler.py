@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from dacnode.learning.experience import Experience
-from dacnode.learning.stream import Stream
+from dacnode.learning.linear.experience import Experience
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.tasks.model import Model
 
 
 class Sampler:
-    def __init__(self, model: Model, stream: Stream) -> None:
+    def __init__(self, model: Model, stream: RandomNumbers) -> None:
         self.stream = stream
-        self.actions = model.space.actions
+        self.actions = model.space.action_count
         pairs = model.state * self.actions + model.action
         possible = np.flatnonzero(model.probability > 0)
         order = possible[np.argsort(pairs[possible], kind="stable")]

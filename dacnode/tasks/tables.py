@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.errors import InputError, SettingError
 from dacnode.learning.space import Space
-from dacnode.learning.trace import Floats
 from dacnode.settings.base import MAX_ACTIONS, MAX_PARAMETERS, MAX_REWARD, MAX_STATES, SUM_TOLERANCE
 from dacnode.settings.tasks import Table
 from dacnode.tasks.model import Model

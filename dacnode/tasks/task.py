@@ -9,11 +9,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from dacnode.basics import digest
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.agent import Agent
 from dacnode.learning.observations import Mask
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.space import Bounds, Observation, Space
-from dacnode.learning.stream import Stream, digest
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.model import Model
 from dacnode.tasks.sampler import Sampler
@@ -69,7 +70,7 @@ class Episodes:
 
 class _Sampled:
     def __init__(self, model: Model, seed: int) -> None:
-        self.sampler = Sampler(model, Stream(seed))
+        self.sampler = Sampler(model, RandomNumbers(seed))
         self._masks = None if model.allowed.all() else model.allowed
 
     def reset(self) -> tuple[Observation, Mask]:

@@ -4,8 +4,8 @@ import ipaddress
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from dacnode.basics import digest
 from dacnode.errors import SettingError
-from dacnode.learning.stream import digest
 from dacnode.settings.fleet import NodeSettings
 
 # Below the ports that the kernel hands out to outgoing connections.

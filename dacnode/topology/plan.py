@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.errors import InputError, SettingError
 from dacnode.learning import fairness
-from dacnode.learning.layout import Layout
+from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.rule import Rule, resolve
 from dacnode.learning.policy import Policy
-from dacnode.learning.rule import Rule, resolve
 from dacnode.learning.space import Space
-from dacnode.learning.trace import Floats
 from dacnode.settings.base import SUM_TOLERANCE
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.settings.tasks import Log
@@ -106,8 +106,10 @@ def _check_behavior(settings: NodeSettings, task: Task, fleet: FleetSettings) ->
     rows = behavior if per_state else [behavior]
     for state, row in enumerate(map(np.atleast_1d, rows)):
         key = ("behavior", state) if per_state else ("behavior",)
-        if len(row) != space.actions:
-            raise SettingError(f"has {len(row)} probabilities for {space.actions} actions", *key)
+        if len(row) != space.action_count:
+            raise SettingError(
+                f"has {len(row)} probabilities for {space.action_count} actions", *key
+            )
         if abs(row.sum() - 1) > SUM_TOLERANCE:
             raise SettingError(f"sums to {row.sum():g}, not 1", *key)
         never = row == 0

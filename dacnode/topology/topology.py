@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
+from dacnode.basics import digest
 from dacnode.consensus.graph import listed
 from dacnode.errors import InputError, SettingError
 from dacnode.learning.fairness import Weighting
-from dacnode.learning.stream import digest
 from dacnode.settings.base import MAX_NODES, Name
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.topology.addresses import assign_endpoints

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.learning.policy import Policy
-from dacnode.learning.trace import Floats
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.junction import Junction
 from dacnode.traffic.roads import Signal, is_green, program_of

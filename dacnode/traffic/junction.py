@@ -5,7 +5,7 @@ The columns mean the same at every junction, which is what lets signals share th
 
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 from dacnode.traffic.lights import Lights, Timing
 from dacnode.traffic.roads import GREEN, Signal
 from dacnode.traffic.sensing import HALTED, View

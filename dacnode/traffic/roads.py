@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from dacnode.basics import digest
 from dacnode.consensus.graph import Edge, Graph
 from dacnode.errors import InputError
-from dacnode.learning.stream import digest
 from dacnode.topology.keys import file_name
 from dacnode.traffic.engine import sumo
 

@@ -6,7 +6,7 @@ import pytest
 import dacnode
 from dacnode.analysis.theory.noise import step_covariance
 from dacnode.learning.agent import Agent
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.learner import Learner
 from paper_figures import theorems
 
 

@@ -10,7 +10,7 @@ from benchmark.scenarios import EXPERIMENT_1, table
 from benchmark.transcription import PaperAgent, mix
 from dacnode.learning.agent import Agent
 from dacnode.learning.fairness import favour_worst, gradient_factor
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.learner import Learner
 from dacnode.simulator.simulation import Simulation
 
 

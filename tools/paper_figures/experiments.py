@@ -11,7 +11,7 @@ import numpy as np
 import dacnode
 from dacnode.analysis.curves import Curve, Scored, Scorer, mean_curve, score_run
 from dacnode.analysis.runs import read_run
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 TOPOLOGIES = Path(__file__).parents[2] / "topologies"
 EXPERIMENTS = {

@@ -17,7 +17,7 @@ from dacnode.analysis.theory.findings import Analysis
 from dacnode.analysis.theory.fleet import Fleet, group_nodes
 from dacnode.analysis.theory.network import analyze_network
 from dacnode.analysis.theory.ode import LimitOde
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 from dacnode.simulator.simulation import NOMINAL_RATE, Simulation
 
 CONFIDENCE = 0.99

@@ -9,7 +9,7 @@ import numpy as np
 from dacnode.analysis.curves import Curve, on_one_grid
 from dacnode.analysis.report import svg
 from dacnode.analysis.report.svg import Axis, Scale, element, text
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 STEPS = Axis("steps per node", log=True)
 GAP = Axis("gap to the optimum", log=True, unit="%", floor=0.01)

@@ -5,7 +5,7 @@ import numpy as np
 from dacnode.analysis.report import svg
 from dacnode.analysis.report.health import LINK_KEY, link_colour
 from dacnode.analysis.runs import Run
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 MOST_LINKS = 3000
 _CIRCLE_UP_TO, _LAID_OUT_UP_TO = 12, 300

@@ -7,8 +7,8 @@ import numpy as np
 from dacnode.analysis.curves import Scorer, spread
 from dacnode.analysis.report import svg
 from dacnode.analysis.runs import NodeRun, Run
+from dacnode.basics import Floats
 from dacnode.learning.policy import Policy
-from dacnode.learning.trace import Floats
 
 MOST_COLUMNS = 500
 _MOST_CELLS, _MOST_ROWS = 6000, 200
@@ -59,9 +59,9 @@ def _weights(node: NodeRun) -> Floats | None:
     # A feature's whole weight, shared and private: the log odds that one unit of it gives.
     weights = []
     for unit in np.eye(len(names)):
-        rows = np.zeros((max(policy.space.actions, 2), len(names)))
+        rows = np.zeros((max(policy.space.action_count, 2), len(names)))
         rows[0] = 1e-3 * unit
-        chances = policy.probabilities(rows[: policy.space.actions])
+        chances = policy.probabilities(rows[: policy.space.action_count])
         weights.append(1e3 * np.log(chances[0] / chances[-1]))
     return np.array(weights)
 
@@ -70,17 +70,17 @@ def _actions(tables: dict[NodeRun, Floats], scorer: Scorer) -> tuple[str, str]:
     described = next(iter(tables)).described
     space = described.space
     highway = described.settings.get("env", {}).get("kind") == "highway"
-    names = ["stay", "exit"] if highway else [f"action {k}" for k in range(space.actions)]
+    names = ["stay", "exit"] if highway else [f"action {k}" for k in range(space.action_count)]
     states = min(space.states or 0, MOST_COLUMNS)
     detailed = len(tables) * states <= _DETAILED_UP_TO
     shades = [
         [svg.blend("#f4f5f7", svg.colour(action), k / _SHADES) for k in range(_SHADES + 1)]
-        for action in range(min(space.actions, len(svg.PALETTE)))
+        for action in range(min(space.action_count, len(svg.PALETTE)))
     ]
     colours, labels, marked = [], [], False
     for node, table in tables.items():
         best, chance = table[:states].argmax(1), np.nan_to_num(table[:states].max(1))
-        sureness = (chance * space.actions - 1) / max(space.actions - 1, 1)
+        sureness = (chance * space.action_count - 1) / max(space.action_count - 1, 1)
         levels = np.rint(_SHADES * sureness.clip(0, 1)).astype(int).tolist()
         colours.append([shades[a % len(shades)][k] for a, k in zip(best, levels, strict=True)])
         if detailed:

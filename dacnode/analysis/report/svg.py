@@ -7,7 +7,7 @@ from html import escape
 
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 INK, MUTED, GRID, PAPER = "#1b2430", "#66717f", "#e6e9ee", "#ffffff"
 BLUE, ORANGE, GREEN, RED, AMBER = "#2166c4", "#e8731a", "#1a9367", "#cf3340", "#e5ab1f"

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import ArpackError, eigs, spsolve
 
+from dacnode.basics import Floats
 from dacnode.consensus.mixing import Part
-from dacnode.learning.trace import Floats
 
 _DENSE_UP_TO = 200
 

@@ -10,8 +10,8 @@ from dacnode.analysis.theory.findings import Analysis, at
 from dacnode.analysis.theory.fleet import Fleet
 from dacnode.analysis.theory.ode import LimitOde, Path
 from dacnode.analysis.theory.stability import Linearised, aggregate
-from dacnode.learning.rule import tapered
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
+from dacnode.learning.linear.rule import tapered
 from dacnode.topology.topology import Topology
 
 MOST_WEIGHTS, MOST_STATES, MOST_GROUPS = 600, 200, 20

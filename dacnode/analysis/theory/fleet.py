@@ -9,7 +9,7 @@ import numpy as np
 from dacnode.analysis.exact import Exact, gap
 from dacnode.analysis.theory.consensus import Consensus
 from dacnode.analysis.theory.local import LocalTask
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 from dacnode.topology.plan import Plan
 from dacnode.topology.topology import Topology
 

@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from dacnode.analysis.exact import Exact
-from dacnode.learning.layout import Block, RowArrays
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
+from dacnode.learning.linear.layout import Block, RowArrays
 from dacnode.tasks.model import Flags
 from dacnode.topology.plan import Plan
 

@@ -8,8 +8,8 @@ from dacnode.analysis.theory.consensus import Consensus, consensus_of
 from dacnode.analysis.theory.findings import Analysis, at
 from dacnode.analysis.theory.splitting import splitting_nodes
 from dacnode.consensus import wire
-from dacnode.learning.layout import Layout
-from dacnode.learning.learner import Learner
+from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.learner import Learner
 from dacnode.topology.topology import Topology
 
 _SLOW_ROUNDS = 1000

@@ -8,7 +8,7 @@ in each state. Those solve linear equations.
 import numpy as np
 
 from dacnode.analysis.theory.local import LocalTask, summed
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 
 def step_covariance(task: LocalTask, policy: Floats, critic: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.integrate import LSODA
 
 from dacnode.analysis.theory.fleet import Critics, Fleet
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 _MOST_EVALUATIONS = 20_000  # of one group's mean step; some three seconds
 _STALLED = 1e-8

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 
 class Gibbs:

@@ -1,8 +1,8 @@
 cimport cython
 
-from dacnode.learning.ascent cimport Ascent
-from dacnode.learning.experience cimport Experience
-from dacnode.learning.update cimport Update
+from dacnode.learning.linear.ascent cimport Ascent
+from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.linear.update cimport Update
 from dacnode.learning.vectors cimport Vectors
 
 cdef long long _SHORTEST_ROUND, _ROUNDS_PER_STEP_GAINED, _LONGEST_ROUND, _WARM_UP_ROUNDS
@@ -15,7 +15,7 @@ cdef class Learner:
     cdef readonly Vectors vectors
     cdef readonly double weight
     cdef Ascent _shared_ascent, _private_ascent
-    cdef object _gradient, _last_gradient
+    cdef object _actor, _gradient, _last_gradient
     cdef long long _fixed_round, _base_round, _replayed
     cdef double _factor
 

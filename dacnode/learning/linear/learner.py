@@ -8,18 +8,20 @@ fleet's clock. Anything else would change the tasks' weights.
 import inspect
 import math
 
+import msgspec
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.errors import RunError
 from dacnode.learning import fairness
-from dacnode.learning.ascent import Ascent
-from dacnode.learning.experience import Experience
-from dacnode.learning.layout import Block, Layout, RowArrays
+from dacnode.learning.linear.ascent import Ascent
+from dacnode.learning.linear.experience import Experience
+from dacnode.learning.linear.layout import Block, Layout, RowArrays
+from dacnode.learning.linear.rule import UNBOUNDED, Rule, tapered
+from dacnode.learning.linear.update import Update
 from dacnode.learning.observations import MASKED
-from dacnode.learning.rule import UNBOUNDED, Rule, tapered
-from dacnode.learning.stream import Stream
-from dacnode.learning.trace import Floats
-from dacnode.learning.update import Update
+from dacnode.learning.policy import PolicyFile
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.vectors import Vectors
 from dacnode.settings.learning import Learning
 
@@ -45,7 +47,7 @@ class Learner:
         round_steps: int | None = None,
         weighting: fairness.Weighting | None = None,
     ) -> None:
-        self.layout, self.rule = layout, rule
+        self.layout, self.rule, self._actor = layout, rule, settings.actor
         self.weight, self.weighting = settings.weight, weighting
         space = layout.space
         self.parameters = np.zeros(layout.size)
@@ -56,10 +58,10 @@ class Learner:
         self.update = Update(self.gibbs, rule, layout.shared_size)
         self.experience = Experience(
             self.update,
-            Stream(seed),
+            RandomNumbers(seed),
             capacity,
             rule.negligible,
-            np.array(settings.behavior or [], float).reshape(-1, space.actions),
+            np.array(settings.behavior or [], float).reshape(-1, space.action_count),
             0.0 if settings.actor.frozen else settings.exploration,
             np.array(settings.discount, float).reshape(-1),
         )
@@ -113,17 +115,31 @@ class Learner:
         space = self.layout.space
         if space.states is None:
             return None
-        table = np.empty((space.states, space.actions))
+        table = np.empty((space.states, space.action_count))
         hidden = self.rows.forbidden.copy()
         self.rows.forbidden[:] &= MASKED
         self.gibbs.table(table)
         self.rows.forbidden[:] = hidden
         return table
 
+    def policy(self) -> PolicyFile:
+        layout, finite = self.layout, self.layout.space.states is not None
+        return PolicyFile(
+            format="dacnode-policy",
+            version=1,
+            space=layout.space,
+            actor=msgspec.structs.replace(
+                self._actor, temperature=self.rule.temperature, initial=None
+            ),
+            shared=self.parameters[layout.shared_actor.span].tolist(),
+            private=self.parameters[layout.private_actor.span].tolist(),
+            masked=np.flatnonzero(self.rows.forbidden & MASKED).tolist() if finite else [],
+        )
+
     def _ascent(self, weights: Block, scales: Block) -> Ascent | None:
         if not scales.size:
             return None
-        actions = self.layout.space.actions if self.rule.natural else 0
+        actions = self.layout.space.action_count if self.rule.natural else 0
         return Ascent(
             self.parameters, self._gradient, *weights, scales.start, actions, self.rule.bound
         )

@@ -1,10 +1,10 @@
 cimport cython
 
-from dacnode.learning.centring cimport Centring
-from dacnode.learning.gibbs cimport Gibbs
-from dacnode.learning.stream cimport Stream
-from dacnode.learning.trace cimport Lane
-from dacnode.learning.update cimport Update
+from dacnode.learning.linear.centring cimport Centring
+from dacnode.learning.linear.gibbs cimport Gibbs
+from dacnode.learning.randomness cimport RandomNumbers
+from dacnode.learning.linear.trace cimport Lane
+from dacnode.learning.linear.update cimport Update
 
 cdef int _NO_ACTION
 cdef double _SMOOTHING
@@ -14,7 +14,7 @@ cdef class Experience:
     cdef Update update
     cdef Gibbs gibbs
     cdef Centring centring
-    cdef readonly Stream stream
+    cdef readonly RandomNumbers stream
     cdef readonly Lane live, replayed
     cdef double[:, ::1] behavior, outcomes
     cdef double[::1] discounts, behavior_chances

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dacnode.learning.layout import RowArrays
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
+from dacnode.learning.linear.layout import RowArrays
 
 _FLOOR = 0.02  # of the probability is spread evenly, which bounds the ratios
 _STEP = 0.3

@@ -10,12 +10,11 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from dacnode.basics import Floats, digest
 from dacnode.errors import SettingError
-from dacnode.learning.features import FeatureMap, Indices, feature_map
-from dacnode.learning.gibbs import Gibbs
+from dacnode.learning.linear.features import FeatureMap, Indices, feature_map
+from dacnode.learning.linear.gibbs import Gibbs
 from dacnode.learning.space import Space
-from dacnode.learning.stream import digest
-from dacnode.learning.trace import Floats
 from dacnode.settings.base import MAX_PARAMETERS
 from dacnode.settings.learning import Actor, Critic, Features, Tabular
 
@@ -54,7 +53,7 @@ class Layout:
             self.critic_maps += [_map(critic.private_features, space, "critic", "private_features")]
         self.appends_constant = not any(each.spans_constant for each in self.critic_maps)
         self.correction = actor.correction
-        self.weights_per_feature = space.actions if self.actor_map else 1
+        self.weights_per_feature = space.action_count if self.actor_map else 1
         self.actor_features = self.actor_map.size if self.actor_map else len(space.features or ())
         common = self.critic_maps[0].size + self.appends_constant + stabilized
         critic_size = common + sum(each.size for each in self.critic_maps[1:])
@@ -83,7 +82,7 @@ class Layout:
         active = self.actor_map.width if self.actor_map else self.actor_features
         self.actor_width = active * (1 + self.correction)
         self.critic_width = sum(each.width for each in self.critic_maps) + self.appends_constant
-        self.row_entries = space.actions * self.actor_width + self.critic_width
+        self.row_entries = space.action_count * self.actor_width + self.critic_width
         if (space.states or 1) * self.row_entries > MAX_ROW_ENTRIES:
             cause = f"states × actions × active features may be at most {MAX_ROW_ENTRIES:,}"
             raise SettingError(cause, "actor")
@@ -106,7 +105,12 @@ class Layout:
         space = self.space
         widths = self.actor_width, self.critic_width
         gibbs = Gibbs(
-            parameters, space.states or rows, space.actions, *widths, self.offset_at, temperature
+            parameters,
+            space.states or rows,
+            space.action_count,
+            *widths,
+            self.offset_at,
+            temperature,
         )
         if space.states:
             self.write(RowArrays.of(gibbs), slice(None), np.arange(space.states, dtype=float))

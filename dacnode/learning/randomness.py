@@ -1,7 +1,5 @@
 """A node's random numbers (SplitMix64): the same bits compiled or not, and one integer to save."""
 
-from _blake2 import blake2b  # what hashlib offers, without loading OpenSSL
-
 _MASK = 0xFFFFFFFFFFFFFFFF
 _GOLDEN = 0x9E3779B97F4A7C15
 _MIX_1 = 0xBF58476D1CE4E5B9
@@ -9,12 +7,9 @@ _MIX_2 = 0x94D049BB133111EB
 _UNIT = 2.0**-53
 
 
-def digest(*parts: object) -> int:
-    """A 63-bit number that follows from `parts` on every machine."""
-    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+class RandomNumbers:
+    """A seeded sequence of draws."""
 
-
-class Stream:
     def __init__(self, state: int) -> None:
         self.state = state
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from dacnode.learning.gibbs cimport Gibbs
+from dacnode.learning.linear.gibbs cimport Gibbs
 
 cdef long long _DECIDING_STEPS
 cdef double _SLOWEST

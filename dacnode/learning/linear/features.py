@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from dacnode.basics import Floats
 from dacnode.errors import SettingError
 from dacnode.learning.space import Space
-from dacnode.learning.trace import Floats
 from dacnode.settings.learning import Features, Linear, Matrix, Rbf, Tabular, Tiles
 
 MAX_DENSE_FEATURES = 10_000

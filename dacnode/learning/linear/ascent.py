@@ -8,7 +8,7 @@ later, when mixing has evened the copies out.
 
 import numpy as np
 
-from dacnode.learning.trace import Floats
+from dacnode.basics import Floats
 
 MAX_SCALE = _MAX_SCALE = 1e29  # the second name is the C copy
 _FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow

@@ -7,9 +7,9 @@ only the steps after it are cut, so an exact critic still gives an exact gradien
 
 import numpy as np
 
-from dacnode.learning.gibbs import Gibbs
-from dacnode.learning.rule import Rule
-from dacnode.learning.trace import Lane, Trace
+from dacnode.learning.linear.gibbs import Gibbs
+from dacnode.learning.linear.rule import Rule
+from dacnode.learning.linear.trace import Lane, Trace
 
 _RAREST = 1e-30  # a natural score divides by the action's probability
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dacnode.learning.layout import Layout
+from dacnode.learning.linear.layout import Layout
 from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.learning import Learning, Taper
 

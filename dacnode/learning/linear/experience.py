@@ -6,10 +6,11 @@ transition. The last observation of an episode has no action.
 
 import numpy as np
 
-from dacnode.learning.centring import Centring
-from dacnode.learning.stream import Stream
-from dacnode.learning.trace import Floats, Lane
-from dacnode.learning.update import Update
+from dacnode.basics import Floats
+from dacnode.learning.linear.centring import Centring
+from dacnode.learning.linear.trace import Lane
+from dacnode.learning.linear.update import Update
+from dacnode.learning.randomness import RandomNumbers
 
 _NO_ACTION = -1
 _SMOOTHING = 0.01
@@ -19,7 +20,7 @@ class Experience:
     def __init__(
         self,
         update: Update,
-        stream: Stream,
+        stream: RandomNumbers,
         capacity: int,
         negligible: float,
         behavior: Floats,

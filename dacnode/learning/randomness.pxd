@@ -1,7 +1,7 @@
 cdef unsigned long long _MASK, _GOLDEN, _MIX_1, _MIX_2
 cdef double _UNIT
 
-cdef class Stream:
+cdef class RandomNumbers:
     cdef public unsigned long long state
 
     cpdef double uniform(self) noexcept

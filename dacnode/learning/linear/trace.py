@@ -1,9 +1,6 @@
 """Eligibility traces that cost what is in them, not the size of the table."""
 
 import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
 
 
 class Trace:

@@ -6,7 +6,7 @@ whole of a cost, because values that start too high are what makes a node look f
 an early episode terminates, the cost is part of the signal and there is no constant at all.
 """
 
-from dacnode.learning.gibbs import Gibbs
+from dacnode.learning.linear.gibbs import Gibbs
 
 _DECIDING_STEPS = 10_000
 _SLOWEST = 0.001

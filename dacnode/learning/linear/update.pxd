@@ -1,7 +1,7 @@
 cimport cython
 
-from dacnode.learning.gibbs cimport Gibbs
-from dacnode.learning.trace cimport Lane, Trace
+from dacnode.learning.linear.gibbs cimport Gibbs
+from dacnode.learning.linear.trace cimport Lane, Trace
 
 cdef double _RAREST
 

@@ -1,0 +1,20 @@
+"""The few types and functions that every package uses."""
+
+from hashlib import blake2b
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+class Logger(Protocol):
+    """Takes one event for a node's log."""
+
+    def __call__(self, level: str, event: str, message: str, **fields: object) -> None: ...
+
+
+def digest(*parts: object) -> int:
+    """A 63-bit number that follows from `parts` on every machine."""
+    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1

@@ -1,0 +1,1 @@
+"""The paper's learner: a Gibbs policy and a GTD(1) critic, both linear in their features."""
