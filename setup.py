@@ -9,7 +9,10 @@ from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 SHARED = "dacnode.learning._cython"  # one copy of the code that every extension needs
-VECTORISED = "dacnode.learning.vectors", "dacnode.learning.linear.ascent"
+VECTORISED = tuple(
+    f"dacnode.learning.{name}"
+    for name in ("shared", "linear.actor_step", "linear.learner", "neural")
+)
 
 Path("build").mkdir(exist_ok=True)
 extensions = cythonize(
@@ -33,7 +36,7 @@ for extension in extensions:
     extension.optional = True  # cythonize() drops this when it is set beforehand
     # No fused multiply-adds: compiled and interpreted runs give the same bits.
     extension.extra_compile_args = [
-        "-O3" if extension.name in VECTORISED else "-O2",
+        "-O3" if extension.name.startswith(VECTORISED) else "-O2",
         "-g0",
         "-fno-math-errno",
         "-fno-trapping-math",

@@ -12,6 +12,7 @@ from dacnode.analysis.exact import Exact, gap
 from dacnode.analysis.runs import NodeRun, Row, Run
 from dacnode.basics import Floats
 from dacnode.errors import InputError
+from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.tasks import Gymnasium, Highway, Table
 from dacnode.tasks.catalogue import build_task
 from dacnode.tasks.task import Task
@@ -50,7 +51,7 @@ class Scorer:
                 self._tasks[key] = None
                 self.obstacles[str(error)] = None
         task, discount = self._tasks[key], described.settings.get("discount", 1)
-        if task is None or task.model is None:
+        if task is None or task.model is None or discount is None:
             return None
         if (task, repr(discount)) not in self._solved:
             self._solved[task, repr(discount)] = Exact(task.model, discount)
@@ -64,9 +65,13 @@ class Scorer:
         if (served or written).get("kind") not in ("highway", "table", "gymnasium"):
             return None
         env = msgspec.convert(served or written, Highway | Table | Gymnasium, str_keys=True)
+        if isinstance(env, Gymnasium) and env.wrappers:
+            return None  # it has no table, and a wrapper may be anyone's code
         if isinstance(env, Gymnasium) and ":" in env.id:
             raise InputError(f"a report does not import the code that a run names ({env.id})")
-        task = build_task(env, Path.cwd(), True)
+        stored = node.described.fleet
+        fleet = FleetSettings(seed=stored.get("seed", 0), edition=stored.get("edition", 1))
+        task = build_task(env, Path.cwd(), fleet)
         recorded = None if served else node.described.task
         if task.space.states != node.described.space.states or recorded not in (
             None,
@@ -113,14 +118,19 @@ def _score(node: NodeRun, rows: list[Row], scorer: Scorer) -> Scored | None:
     return Scored(node, np.array([row.steps for row in rows], float), values, optimum)
 
 
+def _is_return(row: Row, node: NodeRun) -> bool:
+    """Where episodes do end, the reward per step from before the first is no part of the curve."""
+    return row.has_return and row.return_per == node.last.return_per
+
+
 def measured(run: Run, field: str) -> dict[str, Curve]:
-    """A field of the history, by node. A return needs an episode to have ended."""
+    """A field of the history, by node."""
     curves = {}
     for node in run.nodes:
         rows = [
             row
             for row in node.progress()
-            if (row.episodes if field == "mean_return" else row.steps)
+            if (_is_return(row, node) if field == "mean_return" else row.steps)
         ]
         if rows:
             steps, figures = np.array([(row.steps, getattr(row, field)) for row in rows], float).T

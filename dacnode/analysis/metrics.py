@@ -41,7 +41,7 @@ def _nodes(run: Run) -> Iterator[Record]:
     for node in run.nodes:
         for row in node.history:
             figures = asdict(row)
-            figures["return"] = figures.pop("mean_return") if row.episodes else None
+            figures["return"] = figures.pop("mean_return") if row.has_return else None
             for nested in "neighbours", "policy", "mean_return":
                 figures.pop(nested, None)
             scores = exact.get((node, row.steps), {}) if row.policy else {}

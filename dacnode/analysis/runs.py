@@ -35,12 +35,18 @@ class Row(Struct, gc=False, kw_only=True):
     episodes: int = 0
     td_error: float | None = None
     mean_return: float | None = field(default=None, name="return")
+    return_per: Literal["episode", "step"] = "episode"
     value_estimate: float | None = None
     disagreement: float | None = None
     reachable: int = 1
     neighbours: dict[str, LinkRow] = {}
     policy: Raw = Raw()
     """Most of a history's bytes, so it is decoded only where it is needed."""
+
+    @property
+    def has_return(self) -> bool:
+        """Version 0.1 wrote a return of 0 until an episode had ended."""
+        return bool(self.steps if self.return_per == "step" else self.episodes)
 
 
 class Event(Struct, gc=False):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dacnode.analysis.exact import Exact, gap
-from dacnode.learning.policy import PolicyFile
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.journal import Record
 from dacnode.storage.folder import FORMAT
 from dacnode.topology.topology import Topology
@@ -32,7 +32,7 @@ def summarise(
             others = running.intersection(topology.graph.senders[name])
             distances = (np.abs(shared[name] - shared[other]).max(initial=0) for other in others)
             entry["disagreement"] = float(max(distances, default=0))
-        if plan.task.model is not None and "policy" in own:
+        if plan.task.model is not None and "policy" in own and plan.settings.discount is not None:
             key = id(plan.task.model), repr(plan.settings.discount)
             if key not in solved:
                 solved[key] = Exact(plan.task.model, plan.settings.discount)
@@ -65,10 +65,10 @@ def closing_table(summary: Mapping[str, Any]) -> str:
     }
     formats |= {"optimum": "{:.5g}", "gap": "{:.2f}%", "disagreement": "{:.2g}"}
     shown = {k: form for k, form in formats.items() if any(k in entry for entry in nodes.values())}
-    if "value" in shown or not any(entry.get("episodes") for entry in nodes.values()):
+    if "value" in shown:
         shown.pop("return", None)
     rows = [["node", *shown]] + [
-        [name, *(form.format(entry[k]) if k in entry else "-" for k, form in shown.items())]
+        [name, *(_cell(entry, key, form) for key, form in shown.items())]
         for name, entry in list(nodes.items())[:_MOST_TABLE_ROWS]
     ]
     lines = [aligned(rows)]
@@ -76,6 +76,11 @@ def closing_table(summary: Mapping[str, Any]) -> str:
         lines.append(f"and {len(nodes) - _MOST_TABLE_ROWS} more nodes")
     mean = "" if summary["gap"] is None else f"mean gap to the optimum {summary['gap']:.2f}%, "
     return "\n".join([*lines, f"{mean}largest disagreement {summary['disagreement']:.2g}"])
+
+
+def _cell(entry: Record, key: str, form: str) -> str:
+    unit = "/step" if key == "return" and entry.get("return_per") == "step" else ""
+    return form.format(entry[key]) + unit if key in entry else "-"
 
 
 def aligned(rows: list[list[str]]) -> str:

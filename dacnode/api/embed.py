@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from dacnode.api.simulate import TopologyLike, as_topology
 from dacnode.daemon.daemon import Daemon
-from dacnode.errors import InputError, RunError
+from dacnode.errors import RunError
 from dacnode.learning.observations import Mask
 from dacnode.learning.policy import Policy
-from dacnode.learning.space import Observation
+from dacnode.learning.space import Action, Observation
 from dacnode.node import status
 from dacnode.storage.files import RUNS
 
@@ -28,20 +28,20 @@ class EmbeddedNode:
         self, daemon: Daemon, lock: threading.Lock, ended: concurrent.futures.Future[None]
     ) -> None:
         self._daemon, self._lock, self._ended = daemon, lock, ended
-        self._chosen: tuple[int, float] | None = None
+        self._encoding = daemon.plan.task.encoding
 
     @property
     def finished(self) -> bool:
         """Whether `steps` or `seconds` are used up. The node then acts, but learns no more."""
-        return self._daemon.node.pacing.finished
+        return self._daemon.node.finished
 
     def begin(self, observation: Observation, mask: Mask = None) -> None:
-        self._chosen = None
-        self._call(lambda: self._daemon.node.agent.begin(observation, mask))
+        seen = self._plain(observation)
+        self._call(lambda: self._daemon.node.agent.begin(seen, mask))
 
-    def act(self) -> int:
-        self._chosen = self._call(self._daemon.node.agent.choose)
-        return self._chosen[0]
+    def act(self) -> Action:
+        action = self._call(self._daemon.node.agent.act)
+        return action if self._encoding is None else self._encoding.own_action(action)
 
     def learn(
         self,
@@ -51,7 +51,7 @@ class EmbeddedNode:
         *,
         terminated: bool = False,
         truncated: bool = False,
-        action: int | None = None,
+        action: Action = None,
         probability: float | None = None,
         forced: bool = False,
     ) -> None:
@@ -60,37 +60,36 @@ class EmbeddedNode:
         If another controller acted, give its `action`, and its `probability` if that is known.
         An action applied in place of the one that `act` chose counts as forced.
         """
-        if self._chosen is not None:
-            forced = forced or action not in (None, self._chosen[0])
-            action, probability = self._chosen[0] if action is None else action, self._chosen[1]
-        if action is None:
-            raise InputError("call act() first, or say which action was taken")
-        agent, taken = self._daemon.node.agent, action
+        agent, seen = self._daemon.node.agent, self._plain(observation)
+        if action is not None and self._encoding is not None:
+            action = self._encoding.action(action)
 
         def step() -> None:
             if self.finished:
-                agent.begin(observation, None if terminated else mask, first=False)
-            else:
-                agent.observe(
-                    taken,
-                    probability,
-                    reward,
-                    observation,
-                    mask,
-                    terminated=terminated,
-                    truncated=truncated,
-                    forced=forced,
-                )
-                self._daemon.wake()
+                agent.begin(seen, None if terminated or truncated else mask, first=False)
+                return
+            agent.observe(
+                reward,
+                seen,
+                mask,
+                terminated=terminated,
+                truncated=truncated,
+                action=action,
+                probability=probability,
+                forced=forced,
+            )
+            self._daemon.wake()
 
         self._call(step)
-        self._chosen = None
 
     def status(self) -> dict[str, Any]:
         return self._call(lambda: status.status(self._daemon.node, self._daemon.loop.time()))
 
     def policy(self) -> Policy:
         return Policy(self._call(lambda: status.policy(self._daemon.node)))
+
+    def _plain(self, observation: Observation) -> Observation:
+        return observation if self._encoding is None else self._encoding.observation(observation)
 
     def _call(self, work: Callable[[], Answer]) -> Answer:
         """Runs `work` on the daemon's thread, which owns the node for as long as it runs."""

@@ -13,7 +13,8 @@ import numpy as np
 from dacnode.analysis.summary import closing_table, summarise
 from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.policy import Policy, PolicyFile
+from dacnode.learning.policy import Policy
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.node import status
 from dacnode.node.journal import Record
 from dacnode.simulator.simulation import Simulation
@@ -122,7 +123,7 @@ class _Recorder:
     def finish(self) -> Result:
         simulation, results, policies = self._simulation, {}, {}
         for name, host in simulation.hosts.items():
-            state = "stopped" if host.up else "done" if host.node.rounds.done else "crashed"
+            state = "stopped" if host.up else "done" if host.node.done else "crashed"
             ended_at = simulation.now if host.up else host.stopped_at
             results[name] = status.result(host.node, ended_at) | {"state": state}
             policies[name] = status.policy(host.node)

@@ -20,6 +20,7 @@ from dacnode.analysis.summary import aligned
 from dacnode.api.simulate import TopologyLike, as_topology, simulate
 from dacnode.basics import digest
 from dacnode.errors import InputError, RunError
+from dacnode.learning.policy import Policy
 from dacnode.simulator.simulation import check_simulable
 from dacnode.storage.files import append_lines, drop_torn_line, locked, write_json
 from dacnode.storage.folder import FORMAT
@@ -147,14 +148,15 @@ def _variants(base: Topology, vary: Mapping[str, Sequence[Any]], seeds: int) -> 
         topology = base.changed(dict(zip(vary, values, strict=True)) | {"seed": 0})
         check_simulable(topology)
         plans = [topology.plan(name) for name in topology.nodes]
-        inputs = [
-            (plan.task.fingerprint, plan.initial is not None and plan.initial.tobytes())
-            for plan in plans
-        ]
+        inputs = [(plan.task.fingerprint, _content(plan.settings.actor.initial)) for plan in plans]
         key = digest(VERSION, msgspec.json.encode(topology.document), *inputs)
         settings = msgspec.json.decode(msgspec.json.encode(values, enc_hook=_builtin))
         variants.append(_Variant(dict(zip(vary, settings, strict=True)), topology, key))
     return variants
+
+
+def _content(path: str | None) -> bytes | None:
+    return None if path is None else msgspec.json.encode(Policy.load(path).stored)
 
 
 def _builtin(value: Any) -> Any:

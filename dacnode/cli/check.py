@@ -19,16 +19,17 @@ def run(arguments: Namespace) -> None:
     if arguments.id is None:
         warnings = topology.check()
     else:
-        warnings, _ = list(topology.plan(arguments.id).task.warnings), topology.weighting
+        warnings, _ = list(topology.plan(arguments.id).warnings), topology.weighting
     names = list(topology.nodes) if arguments.id is None else [arguments.id]
     for name in names:
         topology.keys(name)
     check_access(topology, names)
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    layout = topology.plan(names[0]).layout
+    plan = topology.plan(names[0])
     print(
         f"{topology.source} is valid: {len(topology.nodes)} nodes, "
         f"{len(topology.graph.edges)} links, "
-        f"{layout.shared_actor.size + layout.shared_critic.size} shared parameters"
+        f"a {'neural' if plan.settings.neural else 'linear'} policy with "
+        f"{plan.layout.shared_policy_size} shared weights"
     )

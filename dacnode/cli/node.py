@@ -1,7 +1,6 @@
 """`dacnode --id ID --config FILE`: one node."""
 
 import contextlib
-import importlib
 import signal
 import sys
 import time
@@ -13,7 +12,6 @@ import msgspec
 from dacnode.cli.console import event_line
 from dacnode.cli.options import add_overrides, read_topology
 from dacnode.node.journal import Record
-from dacnode.settings.tasks import Highway, Log, Table
 from dacnode.storage.files import RUNS
 
 
@@ -44,19 +42,9 @@ def run(arguments: Namespace) -> None:
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon can reload
     topology = read_topology(arguments)
     topology.require(arguments.id)
-    if isinstance(topology.nodes[arguments.id].env, Highway | Table | Log):
-        _import_asyncio_without_tls()
     from dacnode.daemon.process import run_node
 
     out = arguments.out or RUNS / Path(arguments.config).stem
     run_node(
         topology, arguments.id, out, lambda: read_topology(arguments), show, arguments.supervisor
     )
-
-
-def _import_asyncio_without_tls() -> None:
-    """OpenSSL would be an eighth of the memory of a node that runs no one else's code."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        importlib.import_module("asyncio")
-        del sys.modules["ssl"]

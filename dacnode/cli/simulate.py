@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     def watch(simulation: Simulation) -> bool:
         if console.due:
             console.progress(
-                [host.node.experience.steps for host in simulation.hosts.values()], simulation.now
+                [host.node.steps for host in simulation.hosts.values()], simulation.now
             )
         return stopped.is_set()
 

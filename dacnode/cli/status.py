@@ -76,13 +76,14 @@ def _cells(node: dict[str, Any], before: dict[str, Any]) -> list[str]:
     # Since the last look, or else over the whole run.
     since = before if before.get("live") and before["steps"] <= node["steps"] else {}
     steps, seconds = (node[key] - since.get(key, 0) for key in ("steps", "seconds"))
+    units = {"return": "/step"} if node.get("return_per") == "step" else {}
     cells = [
         node["state"],
         f"{node['steps']:,}",
         f"{steps / seconds:,.0f}" if node["live"] and seconds > 0 else "-",
         f"{node['rounds']:,}",
         *(
-            "-" if node[k] is None else f"{node[k]:.3g}"
+            "-" if node[k] is None else f"{node[k]:.3g}" + units.get(k, "")
             for k in ("td_error", "return", "disagreement")
         ),
     ]

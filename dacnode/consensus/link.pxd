@@ -5,7 +5,7 @@ cdef class Link:
     cdef readonly str name
     cdef public bint alive, held_before
     cdef public double silent_at, weight, quarantined_until
-    cdef public long long turn, level
+    cdef public long long turn, finished_hops
     cdef public object values
     cdef public bytes reports
     cdef readonly object heard_at, boot, drops

@@ -13,6 +13,8 @@ _HANDOVER_SECONDS = 1.0
 
 
 class Link:
+    """The state of the link from one neighbour."""
+
     def __init__(self, name: str, silent_at: float) -> None:
         self.name = name
         self.alive = True
@@ -20,7 +22,7 @@ class Link:
         self.heard_at: float | None = None
         self.weight = 0.0
         self.turn = UNHEARD
-        self.level = 0
+        self.finished_hops = 0
         self.held_before = False
         self.values: Floats | None = None
         self.queue: dict[int, tuple[Header, Floats]] = {}  # lock-step only, by turn
@@ -67,7 +69,7 @@ class Link:
 
     def forget(self) -> None:
         self.values = None
-        self.level = 0
+        self.finished_hops = 0
         self.queue.clear()
 
     def offend(self, now: float) -> bool:

@@ -1,7 +1,7 @@
 cimport cython
 
 from dacnode.consensus.link cimport Link
-from dacnode.learning.vectors cimport Vectors
+from dacnode.learning.shared cimport SharedVector
 
 @cython.final
 cdef class Neighbours:
@@ -13,7 +13,7 @@ cdef class Neighbours:
     cdef readonly double check_at
     cdef readonly long long span
     cdef readonly bint varies
-    cdef Vectors _vectors
+    cdef SharedVector _shared
     cdef object _log, _members
     cdef dict _reports
     cdef double _timeout, _announce_at, _checked_at

@@ -11,7 +11,7 @@ from dacnode.consensus.graph import listed
 from dacnode.consensus.link import QUARANTINE_SECONDS, Link
 from dacnode.consensus.mixing import Mixer
 from dacnode.consensus.wire import Header, Refused
-from dacnode.learning.vectors import Vectors
+from dacnode.learning.shared import SharedVector
 from dacnode.settings.fleet import Network
 
 _HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, reorder and fail
@@ -19,8 +19,12 @@ _SAY_WAITING_AFTER = 2.0
 
 
 class Neighbours:
-    def __init__(self, name: str, identity: tuple[int, int], vectors: Vectors, log: Logger) -> None:
-        """`identity` is the fleet's and the layout's. Call `arrange` before anything else."""
+    """Screens what each link delivers, and keeps the links' weights balanced."""
+
+    def __init__(
+        self, name: str, identity: tuple[int, int], shared: SharedVector, log: Logger
+    ) -> None:
+        """`identity` is the fleet's and the layout's. Call `set_graph` before anything else."""
         self.name = name
         self.fleet, self.layout = identity
         self.links: dict[str, Link] = {}
@@ -28,11 +32,11 @@ class Neighbours:
         """The live links within this node's part of the graph."""
         self.packed_reports = b""
         self.check_at = 0.0
-        self._vectors, self._log = vectors, log
+        self._shared, self._log = shared, log
         self._reports: wire.Reports = {}
         self._members: list[str] | None = None
 
-    def arrange(self, mixer: Mixer, network: Network, now: float) -> None:
+    def set_graph(self, mixer: Mixer, network: Network, now: float) -> None:
         """Takes up a graph, at the start or after a reload."""
         self.mixer, self.varies, self._timeout = mixer, mixer.varies, network.timeout
         graph = mixer.graph
@@ -51,7 +55,7 @@ class Neighbours:
 
     def screen(self, link: Link, data: bytes, now: float) -> tuple[Header, Floats | None] | None:
         """Returns a message that passes every check. Counts one that does not."""
-        vectors = self._vectors
+        shared = self._shared
         try:
             if now < link.quarantined_until:
                 raise Refused("quarantine", "it is in quarantine")
@@ -64,10 +68,10 @@ class Neighbours:
                 raise Refused("layout", "its shared parameters have another feature layout")
             link.check_order(header, now)
             count = len(values)
-            has_values = count in (vectors.brief_size, vectors.whole_size)
+            has_values = count in (shared.brief_size, shared.whole_size)
             if count and not has_values:
-                raise Refused("size", f"it has {count} values, not {vectors.whole_size}")
-            if has_values and not vectors.admits(values):
+                raise Refused("size", f"it has {count} values, not {shared.whole_size}")
+            if has_values and not shared.admits(values):
                 raise Refused("range", "it has a value that is not finite or is outside the box")
             news = None if header.reports == link.reports else wire.decode_reports(header.reports)
         except Refused as refusal:

@@ -39,8 +39,8 @@ class Header(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=Fal
     boot: Whole
     sequence: Tally
     turn: Tally
-    clock: Tally
-    level: Tally
+    fleet_steps: Tally
+    finished_hops: Tally
     phase: Literal[0, 1, 2]
     reports: bytes
 

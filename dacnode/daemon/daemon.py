@@ -13,16 +13,18 @@ import msgspec
 
 from dacnode.consensus.faults import FaultyLink
 from dacnode.consensus.wire import Refused
-from dacnode.daemon.keeper import Keeper
+from dacnode.daemon.host import PlantHost
+from dacnode.daemon.practice import Practice
+from dacnode.daemon.saving import Saver
 from dacnode.daemon.threads import Detached
 from dacnode.daemon.transport import Transport
 from dacnode.errors import InputError, RunError
 from dacnode.node.journal import Journal, Record
 from dacnode.node.node import Node
-from dacnode.node.rounds import Rounds
 from dacnode.node.snapshot import describe_run
+from dacnode.settings.plants import Mqtt, Python
 from dacnode.storage.files import locked
-from dacnode.storage.folder import NodeFolder
+from dacnode.storage.folder import NodeFolder, as_begun
 from dacnode.topology.topology import Topology
 
 _SLICE_SECONDS = 0.02  # of stepping, before the sockets get their turn
@@ -47,8 +49,9 @@ class Daemon:
         embedded: bool = False,
     ) -> None:
         """`show` gets each log event as it happens."""
-        self.topology, self.name = topology, name
-        self.plan = topology.plan(name)
+        topology.require(name)
+        self.topology, self.name = as_begun(topology, out, [name]), name
+        self.plan = self.topology.plan(name)
         self.journal = Journal(name, time.time)
         self.folder = NodeFolder(out, name)
         self.on_tick: Callable[[], None] | None = None
@@ -71,7 +74,7 @@ class Daemon:
         self._ended: asyncio.Future[None] = self.loop.create_future()
         _ = self.topology.weighting, self.topology.keys(self.name)
         with locked(self.folder.path):
-            self._snapshot = self.folder.resume(describe_run(self.topology, self.name), self.log)
+            self._snapshot = self.folder.resume(self.topology, self.log)
             with contextlib.closing(
                 Transport(self.topology, self.name, self.log)
             ) as self._transport:
@@ -85,9 +88,9 @@ class Daemon:
         if self._ended.done():
             return
         self._start(None if start is None else start.result())
-        keeper = Keeper(self.node, self.folder, self.journal, self.log)
-        keeper.open("daemon")
-        services = [self._supervise(service) for service in self._services(keeper)]
+        saver = Saver(self.node, self.folder, self.journal, self.log)
+        saver.open(self.topology, "daemon")
+        services = [self._supervise(service) for service in self._services(saver)]
         try:
             self.wake()
             await self._ended
@@ -97,12 +100,13 @@ class Daemon:
         finally:
             failed = self._ended.done() and not self._ended.cancelled() and self._ended.exception()
             self.stop()
-            if farewell := self.node.rounds.leave():
+            self.practice.stop()
+            if farewell := self.node.leave():
                 self._transport.publish(farewell)
             for task in services:
                 task.cancel()
             await asyncio.gather(*services, self._transport.disconnect(), return_exceptions=True)
-            await keeper.close(self.loop.time(), bool(failed))
+            await saver.close(self.loop.time(), bool(failed))
 
     def stop(self, error: BaseException | None = None) -> None:
         if not self._ended.done():
@@ -115,25 +119,28 @@ class Daemon:
         """Lets the node do what is due."""
         if self._ended.done():
             return
-        rounds = self.node.rounds
+        node = self.node
         try:
-            self._work(rounds)
+            self._work()
         except Exception as error:
             self.stop(error)
-        if rounds.done:
+        if node.done:
             self.stop()
-        elif rounds.deadline < self._timer_at:  # an earlier timer is left to fire: it is cheaper
+            return
+        if node.stepped_from_outside:
+            self.practice.start()
+        if node.deadline < self._timer_at:  # an earlier timer is left to fire: it is cheaper
             if self._timer is not None:
                 self._timer.cancel()
-            self._timer_at = rounds.deadline
-            self._timer = self.loop.call_at(rounds.deadline, self._on_timer)
+            self._timer_at = node.deadline
+            self._timer = self.loop.call_at(node.deadline, self._on_timer)
 
     def reload(self, read: Callable[[], Topology]) -> None:
         """Takes up a new graph, addresses, keys, faults and limits. A bad file changes nothing."""
         if self._ended.done() or not hasattr(self, "node"):
             return
         try:
-            topology = read()
+            topology = read().changed({"edition": self.topology.fleet.edition})
             if self.name not in topology.nodes:
                 self.log("info", "removed", "this node is no longer in the topology, so it leaves")
                 self.stop()
@@ -144,7 +151,7 @@ class Daemon:
             self.log("error", "reload_refused", f"keeping the old topology: {error}")
             return
         self.topology = topology
-        self.node.reload(topology, self.loop.time())
+        self.node.join(topology.membership(self.name), self.loop.time())
         self._arm_faults()
         self.log("info", "reloaded", f"reloaded: the fleet has {len(topology.nodes)} nodes")
         self.wake()
@@ -155,27 +162,42 @@ class Daemon:
         boot = int.from_bytes(os.urandom(8)) >> 1
         outside = self._embedded or plan.task.may_block
         self.node = Node(
-            self.topology, self.name, boot, now, self.log, snapshot, record, embedded=outside
+            plan,
+            self.topology.membership(self.name),
+            boot,
+            now,
+            self.log,
+            snapshot,
+            record,
+            embedded=outside,
         )
         self._faults_began = now - (
-            self.node.pacing.earlier_seconds if elapsed is None else elapsed
+            (snapshot.seconds if snapshot else 0) if elapsed is None else elapsed
         )
+        self.practice = Practice(self.node, self.wake, self.stop)
         self._arm_faults()
         self._transport.listen(self._receive, self.wake, self._refuse)
         self._transport.connect(self.topology)
         address = self.topology.endpoints[self.name].address
         self.node.announce(f", publishing on tcp://{address}", pid=os.getpid())
 
-    def _services(self, keeper: Keeper) -> list[Coroutine[Any, Any, None]]:
-        services = [self._tick(keeper)]
+    def _services(self, saver: Saver) -> list[Coroutine[Any, Any, None]]:
+        services = [self._tick(saver)]
         if self.topology.endpoints[self.name].metrics is not None:
             from dacnode.daemon.metrics import serve_metrics
 
-            services.append(serve_metrics(self))
-        if self.node.pacing.source is None and not self._embedded:
-            from dacnode.daemon.plants import drive_plant
+            services.append(serve_metrics(self.node, self.topology, self.folder.path, self.log))
+        env = self.plan.settings.env
+        host = PlantHost(self.node, self.topology, self.log, self.wake, self.practice)
+        # Each kind of plant is imported on use, so that a node stays small.
+        if isinstance(env, Mqtt) and not self._embedded:
+            from dacnode.daemon.mqtt import MqttService
 
-            services.append(drive_plant(self))
+            services.append(MqttService(host, env).run())
+        elif isinstance(env, Python) and not self._embedded:
+            from dacnode.daemon.device import DeviceService
+
+            services.append(DeviceService(host, env).run())
         return services
 
     def _supervise(self, service: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -189,31 +211,31 @@ class Daemon:
         task.add_done_callback(ended)
         return task
 
-    async def _tick(self, keeper: Keeper) -> None:
+    async def _tick(self, saver: Saver) -> None:
         while True:
             self.journal.follow(self.node, self.loop.time())
-            keeper.tend(self.loop.time())
+            saver.save_if_due(self.loop.time())
             if self.on_tick is not None:
                 self.on_tick()
             await asyncio.sleep(min(_TICK_SECONDS, self.topology.fleet.checkpoint_every))
 
-    def _work(self, rounds: Rounds) -> None:
+    def _work(self) -> None:
         """Runs rounds until the node has to wait, or has had its slice of the event loop."""
         node, transport, journal, clock = self.node, self._transport, self.journal, time.monotonic
         now = clock()
         until = now + _SLICE_SECONDS
         while True:
-            message = rounds.advance(now, self._most_steps)
+            message = node.advance(now, self._most_steps)
             if message is not None:
                 transport.publish(message)
-            if node.experience.steps >= journal.next_steps:
+            if node.steps >= journal.next_steps:
                 journal.follow(node, now)
-            if node.pacing.slow:
+            if node.slow:
                 self._fit_slice(clock() - now)
-            if rounds.done or now > until:
+            if node.done or now > until:
                 return
-            if rounds.deadline > now:
-                awaited = None if self._faulty else rounds.awaited()
+            if node.deadline > now:
+                awaited = None if self._faulty else node.awaited()
                 if awaited is None or not transport.wait_for(awaited):
                     return
             now = clock()
@@ -239,11 +261,11 @@ class Daemon:
     def _receive(self, sender: str, data: bytes) -> None:
         now = time.monotonic()
         if sender not in self._faulty:
-            self.node.rounds.receive(sender, data, now)
+            self.node.receive(sender, data, now)
             return
         for delay in self._faulty[sender].delays(now - self._faults_began):
             if not delay:
-                self.node.rounds.receive(sender, data, now)
+                self.node.receive(sender, data, now)
             elif self._delayed_bytes < _MOST_DELAYED_BYTES:
                 self._delayed_bytes += len(data)
                 self.loop.call_later(delay, self._receive_late, sender, data)
@@ -251,12 +273,11 @@ class Daemon:
     def _receive_late(self, sender: str, data: bytes) -> None:
         self._delayed_bytes -= len(data)
         if not self._ended.done():
-            self.node.rounds.receive(sender, data, self.loop.time())
+            self.node.receive(sender, data, self.loop.time())
             self.wake()
 
     def _refuse(self, sender: str, refusal: Refused) -> None:
-        if link := self.node.neighbours.links.get(sender):
-            self.node.neighbours.drop(link, refusal, self.loop.time())
+        self.node.refuse(sender, refusal, self.loop.time())
 
 
 def _check_reloadable(old: Topology, new: Topology, name: str) -> None:
@@ -264,7 +285,7 @@ def _check_reloadable(old: Topology, new: Topology, name: str) -> None:
         fleet, keys = topology.fleet, topology.keys(name)
         own = msgspec.structs.asdict(topology.nodes[name])
         return {f"this node's `{key}`": own[key] for key in own if key not in _ADDRESSES} | {
-            "the task, seed or features": describe_run(topology, name),
+            "the task, seed or features": describe_run(name, topology.plan(name), fleet),
             "the fleet's identity": topology.identity,
             "this node's own address": topology.endpoints[name][1:],
             "this node's own key": keys and keys.secret,

@@ -1,37 +1,39 @@
 """Steps the user's own class. While it is slow or failing, the node goes on exchanging."""
 
 import asyncio
+import time
 import traceback
-from typing import TYPE_CHECKING, Any
+from collections import deque
+from typing import Any
 
 from dacnode.basics import digest
-from dacnode.daemon.plants import steps_allowed, worth_logging
+from dacnode.daemon.host import PlantHost, worth_logging
 from dacnode.daemon.worker import Worker
+from dacnode.learning.space import Action
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Python
 from dacnode.tasks.devices import DeviceClass, describe_failure, first_reading, next_reading
-from dacnode.tasks.readings import Controller
-
-if TYPE_CHECKING:
-    from dacnode.daemon.daemon import Daemon
+from dacnode.tasks.readings import PlantAgent
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.02, 5.0
 _CLOSE_SECONDS = 2.0
+_INSTANT, _TIMED_STEPS = 0.0005, 9
 
 
 class DeviceService:
-    def __init__(self, daemon: "Daemon", settings: Python) -> None:
-        self._daemon = daemon
-        self._class = DeviceClass(settings, daemon.topology.folder)
-        self._controller = Controller(
-            daemon.node.agent, settings.mode, lambda text: daemon.log("warning", "task", text)
-        )
-        self._metronome = Metronome(daemon.plan.settings.rate)
+    """Makes the class, steps it on a thread of its own, and starts it again when it fails."""
+
+    def __init__(self, host: PlantHost, settings: Python) -> None:
+        self._host = host
+        self._class = DeviceClass(settings, host.topology.folder)
+        self._plant_agent = PlantAgent(host.node.agent, settings.mode, host.warn)
+        self._metronome = Metronome(host.node.plan.settings.rate)
         self._worker = Worker(self._class.is_async)
         self._device: Any = None
+        self._durations: deque[float] = deque(maxlen=_TIMED_STEPS)
 
     async def run(self) -> None:
-        daemon, failures, pause = self._daemon, 0, _FIRST_RETRY
+        host, failures, pause = self._host, 0, _FIRST_RETRY
         try:
             while self._wanted():
                 try:
@@ -40,12 +42,12 @@ class DeviceService:
                     failures += 1
                     if worth_logging(failures):
                         self._report(error, "and starts again with reset", count=failures)
-                    daemon.node.agent.in_episode = False
+                    host.node.agent.in_episode = False
                     await asyncio.sleep(pause)
                     pause = min(2 * pause, _LONGEST_RETRY)
                 else:
                     pause = _FIRST_RETRY
-                    daemon.wake()
+                    host.wake()
         finally:  # the node may end while an actuator is still being made safe
             closing = asyncio.create_task(self._close())
             try:
@@ -55,20 +57,33 @@ class DeviceService:
                 raise
 
     def _wanted(self) -> bool:
-        return self._daemon.node.experience.steps < steps_allowed(self._daemon)
+        return self._host.node.steps < self._host.steps_allowed()
 
     async def _step(self) -> None:
-        daemon, controller, call = self._daemon, self._controller, self._worker.call
+        host, plant_agent, call = self._host, self._plant_agent, self._worker.call
         if self._device is None:
-            seed = digest(daemon.topology.fleet.seed, daemon.name, daemon.node.experience.steps)
+            seed = digest(host.node.fleet.seed, host.node.name, host.node.steps)
             await call(lambda: setattr(self, "_device", self._class.make(seed)))
-        if not controller.agent.in_episode:
-            controller.begin(first_reading(await call(self._device.reset)))
+        if not plant_agent.agent.in_episode:
+            plant_agent.begin(first_reading(await call(self._device.reset)))
+        if self._is_simulation():
+            await host.practice.catch_up()
         await self._metronome.wait()
-        action, _ = controller.choose()
-        seen = next_reading(await call(lambda: self._device.step(action)), controller.mode)
+        action = plant_agent.act()
+        seen = next_reading(await call(lambda: self._timed_step(action)), plant_agent.mode)
         if self._wanted():
-            controller.learn(seen)
+            plant_agent.observe(seen)
+
+    def _timed_step(self, action: Action) -> Any:
+        began = time.monotonic()
+        returned = self._device.step(action)
+        self._durations.append(time.monotonic() - began)
+        return returned
+
+    def _is_simulation(self) -> bool:
+        """A class that keeps no time, by `rate` or by waiting in `step`, can wait for learning."""
+        timed = self._host.node.plan.settings.rate is not None or self._class.is_async
+        return not timed and sum(each < _INSTANT for each in self._durations) > _TIMED_STEPS / 2
 
     async def _close(self) -> None:
         try:
@@ -83,4 +98,4 @@ class DeviceService:
     def _report(self, error: Exception, sequel: str, **fields: object) -> None:
         text = f"{self._class.found.__name__} failed {sequel}: {describe_failure(error)}"
         where = "".join(traceback.format_tb(error.__traceback__, limit=-3))
-        self._daemon.log("warning", "device_failed", text, where=where, **fields)
+        self._host.log("warning", "device_failed", text, where=where, **fields)

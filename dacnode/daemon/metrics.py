@@ -6,17 +6,18 @@ It shares the loop with control, so it only reads, and bounds what a client can 
 import asyncio
 import contextlib
 import socket
-from typing import TYPE_CHECKING
+import time
+from pathlib import Path
 
 import msgspec
 
+from dacnode.basics import Logger
 from dacnode.daemon.prometheus import CONTENT_TYPE, exposition
+from dacnode.node.node import Node
 from dacnode.node.status import status
 from dacnode.storage.folder import FORMAT
 from dacnode.topology.addresses import Endpoint
-
-if TYPE_CHECKING:
-    from dacnode.daemon.daemon import Daemon
+from dacnode.topology.topology import Topology
 
 MOST_CLIENTS = 32
 MOST_REQUEST_BYTES = 8192
@@ -26,9 +27,13 @@ _RETRY_SECONDS = 2
 _TEXT, _JSON = "text/plain; charset=utf-8", "application/json"
 
 
-async def serve_metrics(daemon: "Daemon") -> None:
+async def serve_metrics(node: Node, topology: Topology, folder: Path, log: Logger) -> None:
+    endpoint = topology.endpoints[node.name].metrics
+    assert isinstance(endpoint, Endpoint)
+    # These let a watcher tell this node from another run's on the same port.
+    run = {"fleet": str(topology.identity), "folder": str(folder.resolve())}
     clients: list[asyncio.Task[None]] = []
-    with await _listen(daemon) as listener:
+    with await _listen(endpoint, log) as listener:
         try:
             while True:
                 await _readable(listener)
@@ -37,16 +42,14 @@ async def serve_metrics(daemon: "Daemon") -> None:
                     clients = [client for client in clients if not client.done()]
                     if len(clients) >= MOST_CLIENTS:  # idle clients must not shut a probe out
                         clients.pop(0).cancel()
-                    clients.append(asyncio.create_task(_converse(daemon, connection)))
+                    clients.append(asyncio.create_task(_converse(connection, node, run)))
                 await asyncio.sleep(_ACCEPT_GAP)
         finally:
             for client in clients:
                 client.cancel()
 
 
-async def _listen(daemon: "Daemon") -> socket.socket:
-    endpoint = daemon.topology.endpoints[daemon.name].metrics
-    assert isinstance(endpoint, Endpoint)
+async def _listen(endpoint: Endpoint, log: Logger) -> socket.socket:
     family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
     warned = False
     while True:
@@ -55,7 +58,7 @@ async def _listen(daemon: "Daemon") -> socket.socket:
         except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
             if not warned:
                 text = f"cannot serve metrics on {endpoint}: {error}. Going on, and trying again"
-                daemon.log("warning", "metrics", text)
+                log("warning", "metrics", text)
             warned = True
             await asyncio.sleep(_RETRY_SECONDS)
         else:
@@ -72,43 +75,39 @@ async def _readable(listener: socket.socket) -> None:
         loop.remove_reader(listener)
 
 
-async def _converse(daemon: "Daemon", connection: socket.socket) -> None:
+async def _converse(connection: socket.socket, node: Node, run: dict[str, str]) -> None:
+    loop = asyncio.get_running_loop()
     with connection, contextlib.suppress(OSError):
         connection.setblocking(False)
         async with asyncio.timeout(_CLIENT_SECONDS):
             request = b""
             while b"\n\r\n" not in request and b"\n\n" not in request:
-                part = await daemon.loop.sock_recv(connection, MOST_REQUEST_BYTES)
+                part = await loop.sock_recv(connection, MOST_REQUEST_BYTES)
                 request += part
                 if not part or len(request) > MOST_REQUEST_BYTES:
                     return
-            code, kind, body = _answer(daemon, request)
+            code, kind, body = _answer(request, node, run)
             head = (
                 f"HTTP/1.1 {code}\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}\r\n"
                 "Allow: GET, HEAD\r\nConnection: close\r\n\r\n"
             )
             body = b"" if request.startswith(b"HEAD ") else body
-            await daemon.loop.sock_sendall(connection, head.encode() + body)
+            await loop.sock_sendall(connection, head.encode() + body)
 
 
-def _answer(daemon: "Daemon", request: bytes) -> tuple[str, str, bytes]:
+def _answer(request: bytes, node: Node, run: dict[str, str]) -> tuple[str, str, bytes]:
     words = request.partition(b"\n")[0].split()
     if len(words) != 3:
         return "400 Bad Request", _TEXT, b"this is not an HTTP request\n"
     if words[0] not in (b"GET", b"HEAD"):
         return "405 Method Not Allowed", _TEXT, b"this endpoint is read-only\n"
-    now = status(daemon.node, daemon.loop.time())
-    whose = {"version": FORMAT, "node": daemon.name}
+    now = status(node, time.monotonic())
+    whose = {"version": FORMAT, "node": node.name}
     match words[1].partition(b"?")[0]:
         case b"/metrics":
-            return "200 OK", CONTENT_TYPE, exposition(daemon.name, now).encode()
+            return "200 OK", CONTENT_TYPE, exposition(node.name, now).encode()
         case b"/health":
             return "200 OK", _JSON, msgspec.json.encode(whose | {"state": now["state"]})
         case b"/status":
-            # These let a watcher tell this node from another run's on the same port.
-            run = {
-                "fleet": str(daemon.topology.identity),
-                "folder": str(daemon.folder.path.resolve()),
-            }
             return "200 OK", _JSON, msgspec.json.encode(whose | run | now)
     return "404 Not Found", _TEXT, b"there are /health, /metrics and /status\n"

@@ -2,32 +2,27 @@
 
 import asyncio
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from dacnode.basics import digest
-from dacnode.daemon.plants import steps_allowed, worth_logging
+from dacnode.daemon.host import PlantHost, worth_logging
 from dacnode.plant import protocol
 from dacnode.plant.access import broker_of, prefix_of
 from dacnode.plant.connection import Connection
 from dacnode.plant.conversation import Conversation
 from dacnode.settings.plants import Mqtt
-from dacnode.tasks.readings import Controller
-
-if TYPE_CHECKING:
-    from dacnode.daemon.daemon import Daemon
+from dacnode.tasks.readings import PlantAgent
 
 _WATCH_SECONDS = 0.25
 
 
 class MqttService:
-    def __init__(self, daemon: "Daemon", settings: Mqtt) -> None:
-        self._daemon, self._settings = daemon, settings
-        broker = broker_of(daemon.topology)
-        self._topics = topics = protocol.Topics.of(prefix_of(broker), daemon.name)
-        self._controller = Controller(
-            daemon.node.agent, settings.mode, lambda text: daemon.log("warning", "task", text)
-        )
-        self._conversation = Conversation(self._controller)
+    """One node's connection to the broker, and its conversation with its plant."""
+
+    def __init__(self, host: PlantHost, settings: Mqtt) -> None:
+        self._host, self._settings = host, settings
+        broker = broker_of(host.topology)
+        self._topics = topics = protocol.Topics.of(prefix_of(broker), host.node.name)
+        self._conversation = Conversation(PlantAgent(host.node.agent, settings.mode, host.warn))
         self._refused: Counter[str] = Counter()
         self._left = False
         self._connection = Connection(
@@ -35,7 +30,7 @@ class MqttService:
             [topics.observation],
             self._receive,
             self._announce,
-            daemon.log,
+            host.log,
             # With a fixed id, the broker ends a dead predecessor, and its will, before we speak.
             f"dacnode{digest(topics.status):016x}",
             (topics.status, self._status("lost")),
@@ -47,15 +42,15 @@ class MqttService:
             await self._connection.run(self._leave)
         finally:
             watching.cancel()
-            forced = Counter(forced=self._controller.forced_steps)
+            forced = Counter(forced=self._host.node.agent.forced_steps)
             counts = dict(self._conversation.counts + self._refused + forced)
             tally = ", ".join(f"{count} {kind}" for kind, count in counts.items()) or "none"
-            self._daemon.log("info", "plant_tally", f"observations: {tally}", counts=counts)
+            self._host.log("info", "plant_tally", f"observations: {tally}", counts=counts)
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
         if self._left or not payload:  # an empty message is how a retained one is cleared
             return
-        daemon, conversation = self._daemon, self._conversation
+        host, conversation = self._host, self._conversation
         self._follow_limit()
         gaps = conversation.counts["gap"]
         try:
@@ -66,25 +61,27 @@ class MqttService:
         except protocol.Refused as error:
             self._refuse(error, payload)
             return
-        # The round's work waits until the reply has gone.
-        self._connection.send(self._topics.action, protocol.encode(reply), then=daemon.wake)
+        host.practice.pause()  # learning, and the round's work, wait until the reply has gone
+        self._connection.send(
+            self._topics.action, protocol.encode(reply), then=host.practice.resume
+        )
         if conversation.counts["gap"] > gaps and worth_logging(gaps + 1):
             text = f"picked up episode {reply.episode} at step {reply.step}, after a gap"
-            daemon.log("warning", "plant_gap", text, count=gaps + 1)
+            host.log("warning", "plant_gap", text, count=gaps + 1)
 
     def _refuse(self, error: protocol.Refused, payload: bytes) -> None:
         self._connection.send(self._topics.error, protocol.encode(protocol.refusal(error, payload)))
         self._refused[error.code] += 1
         if worth_logging(count := self._refused[error.code]):
             text = f"refused a {error.code} observation: {error}"
-            self._daemon.log("warning", "plant_refused", text, code=error.code, count=count)
+            self._host.log("warning", "plant_refused", text, code=error.code, count=count)
 
     def _follow_limit(self) -> None:
-        self._conversation.most_steps = steps_allowed(self._daemon)
+        self._conversation.most_steps = self._host.steps_allowed()
 
     async def _announce_when_done(self) -> None:
         """The plant need not wait while the rest of the fleet finishes."""
-        while not self._daemon.node.pacing.finished:
+        while not self._host.node.finished:
             await asyncio.sleep(_WATCH_SECONDS)
         self._announce()
 
@@ -100,5 +97,5 @@ class MqttService:
         self._connection.send(self._topics.status, status, retain=True)
 
     def _status(self, state: protocol.State) -> bytes:
-        last, space = self._conversation.order.last, self._daemon.plan.task.space
+        last, space = self._conversation.order.last, self._host.node.plan.task.space
         return protocol.status(state, self._settings, space, None if last is None else last.session)

@@ -13,7 +13,7 @@ _OF_NODE = (
     ("episodes", "episodes_total", "Episodes ended since the first start."),
     ("seconds", "run_seconds_total", "Time spent running since the first start."),
     ("td_error", "td_error", "Root mean square of recent TD errors."),
-    ("return", "return", "Mean return of recent episodes."),
+    ("return", "return", "Mean return of recent episodes. Until one ends, reward per step."),
     ("value_estimate", "value_estimate", "The critic's estimate of the objective."),
     ("disagreement", "disagreement", "Largest difference from a neighbour's shared weight."),
     ("reachable", "reachable_nodes", "Nodes that this one is agreeing with, itself included."),

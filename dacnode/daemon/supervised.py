@@ -27,9 +27,7 @@ class Supervisor:
     def start_signal(self, daemon: Daemon) -> asyncio.Future[float]:
         """Says that the node is ready. The answer is the run's elapsed time."""
         signal: asyncio.Future[float] = daemon.loop.create_future()
-        daemon.on_tick = lambda: self.tell(
-            {"event": "progress", "steps": int(daemon.node.experience.steps)}
-        )
+        daemon.on_tick = lambda: self.tell({"event": "progress", "steps": daemon.node.steps})
         threading.Thread(target=self._watch, args=(daemon, signal), daemon=True).start()
         self.tell({"event": "ready"})
         return signal

@@ -1,4 +1,4 @@
-"""A learner's side of the conversation with any task that is stepped from Python."""
+"""The one way in for steps from outside: it checks them, settles the action, and records them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,44 +6,47 @@ from typing import Any
 import numpy as np
 
 from dacnode.errors import InputError
-from dacnode.learning.linear.behavior import Counted, Fitted
-from dacnode.learning.linear.learner import Learner
-from dacnode.learning.observations import MASKED, Mask, RowWriter
-from dacnode.learning.space import Observation
+from dacnode.learning.learner import FORCED, UNKNOWN, USUAL, Learner
+from dacnode.learning.observations import Mask, checked_mask, checked_observation
+from dacnode.learning.space import Action, Observation, checked_action, same_action
 from dacnode.settings.base import MAX_REWARD
 
 Recorder = Callable[[dict[str, Any]], None]
 
 
 class Agent:
-    """Call `begin`, then `choose` and `observe` in turn. Bad input raises and changes nothing."""
+    """Call `begin`, then `act` and `observe` in turn. Bad input raises and changes nothing."""
 
     def __init__(self, learner: Learner, record: Recorder | None = None) -> None:
-        self.learner = learner
-        self.experience = learner.experience
-        self.space = learner.layout.space
+        self.learner, self.space, self.progress = learner, learner.space, learner.progress
         self.record = record
-        self.estimate: Counted | Fitted | None = None
         self.in_episode = False
-        self._writer = RowWriter(learner.layout, learner.gibbs)
-        self._row = 0
-        self._seen: tuple[Observation, Mask] = None, None
+        self.forced_steps = 0
+        self.probability: float | None = None
+        """That of the last action from `act`. A continuous one has none."""
+        self._chosen: Action = None
+        self._observation: Observation = None
+        self._forbidden: bytes | None = None
 
     def begin(self, observation: Observation, mask: Mask = None, *, first: bool = True) -> None:
-        """Starts an episode and cuts the traces. After a gap within one, pass `first=False`."""
-        self._row = self._write(observation, mask)
-        self.experience.begin(self._row, first)
-        self.in_episode = True
+        """Starts an episode. After a gap within one, pass `first=False`."""
+        seen = checked_observation(self.space, observation), checked_mask(self.space, mask)
+        self._observation, self._forbidden = seen
+        if first:
+            self.progress.begin_episode()
+        self.learner.begin(*seen, first)
+        self.in_episode, self._chosen = True, None
 
-    def choose(self) -> tuple[int, float]:
-        """Returns an action for the latest observation, and its probability."""
+    def act(self) -> Action:
+        """Returns an action for the latest observation."""
         self._require_episode()
-        return self.experience.choose(), self.experience.probability
+        chosen = self._chosen = self.learner.act()
+        probability = self.learner.probability
+        self.probability = None if probability == UNKNOWN else probability
+        return chosen if isinstance(chosen, int) else chosen.copy()  # the caller may write to it
 
     def observe(
         self,
-        action: int,
-        probability: float | None,
         reward: float,
         observation: Observation,
         mask: Mask = None,
@@ -51,71 +54,77 @@ class Agent:
         terminated: bool = False,
         truncated: bool = False,
         discount: float | None = None,
+        action: Action = None,
+        probability: float | None = None,
         forced: bool = False,
     ) -> None:
-        """Learns from `action` and what followed it.
+        """Learns from what followed the last action.
 
-        A `probability` of None is estimated. A `forced` action is not credited to the policy.
+        `action` is the one applied, if that may not be the one from `act`. One that replaces the
+        agent's own, or that the mask forbade, is forced: it counts as the task's doing. If the
+        agent did not act, `probability` is that of `action` under the controller that did.
         """
         self._require_episode()
-        check_step(
-            self.space.action_count, action, None if forced else probability, reward, discount
-        )
-        experience, before = self.experience, self._seen
-        row = self._row
-        forced = forced or bool(self._writer.arrays.forbidden[row, action] & MASKED)
-        experience.evaluate()  # before the next mask is written: the state may repeat
-        self._row = self._write(observation, None if terminated else mask)
+        space, chosen = self.space, self._chosen
+        if action is None and chosen is None:
+            raise InputError("call act() first, or say which action was taken")
+        applied = chosen if action is None else checked_action(space, action)
+        if chosen is not None:
+            probability = self.probability
+            forced = forced or not (action is None or same_action(space, applied, chosen))
+        forced = forced or bool(self._forbidden and self._forbidden[applied])
+        reward = _number(reward)
+        check_outcome(None if forced else probability, reward, discount)
+        seen = checked_observation(space, observation)
+        forbidden = None if terminated else checked_mask(space, mask, may_be_empty=truncated)
+
         if self.record is not None:
-            optional = {"probability": probability, "mask": before[1], "next_mask": self._seen[1]}
-            optional |= {"discount": discount, "forced": forced or None}
-            self.record(
-                {"episode": experience.episodes, "state": before[0], "action": int(action)}
-                | {"reward": float(reward), "next_state": self._seen[0]}
-                | {"terminated": bool(terminated), "truncated": bool(truncated)}
-                | {key: value for key, value in optional.items() if value is not None}
-            )
-        if forced:
-            probability = 0.0
-        elif probability is None:
-            probability = self._estimated(row, action)
-        if discount is None:
-            discount = experience.discount_at(self._row)
-        experience.learn(action, probability, reward, 0.0 if terminated else discount, self._row)
+            step = {"episode": self.progress.episodes, "state": _plain(self._observation)}
+            step |= {"action": _plain(applied), "reward": reward, "next_state": _plain(seen)}
+            step |= {"terminated": bool(terminated), "truncated": bool(truncated)}
+            optional = {"probability": None if forced else probability}
+            optional |= {"mask": _allowed(self._forbidden), "next_mask": _allowed(forbidden)}
+            optional |= {"discount": discount, "forced": bool(forced) or None}
+            self.record(step | {key: value for key, value in optional.items() if value is not None})
+        self.learner.observe(
+            applied if chosen is None else chosen,
+            FORCED if forced else UNKNOWN if probability is None else probability,
+            reward,
+            0.0 if terminated else USUAL if discount is None else discount,
+            seen,
+            forbidden,
+        )
+        self._observation, self._forbidden, self._chosen = seen, forbidden, None
+        self.forced_steps += forced
         if terminated or truncated:
-            experience.end()
+            self.progress.end_episode()
             self.in_episode = False
-
-    def _write(self, observation: Observation, mask: Mask) -> int:
-        row = self._writer.write(observation, mask, self.experience.next_slot())
-        if self.record is not None:  # copies: an environment may reuse its arrays
-            flags = None if mask is None else np.asarray(mask, bool).astype(int).tolist()
-            self._seen = np.asarray(observation).tolist(), flags
-        return row
-
-    def _estimated(self, row: int, action: int) -> float:
-        if self.estimate is None:
-            space = self.space
-            self.estimate = (
-                Counted(np.zeros((space.states, space.action_count)))
-                if space.states
-                else Fitted(self._writer.arrays, self.learner.layout.size)
-            )
-        return self.estimate.probability(row, action)
 
     def _require_episode(self) -> None:
         if not self.in_episode:
             raise InputError("no episode is under way; call begin() first")
 
 
-def check_step(
-    actions: int, action: int, probability: float | None, reward: float, discount: float | None
-) -> None:
-    if not 0 <= action < actions:
-        raise InputError(f"action {action} is outside 0 to {actions - 1}")
+def check_outcome(probability: float | None, reward: float, discount: float | None) -> None:
     if probability is not None and not 0 < probability <= 1:
         raise InputError(f"the probability must be above 0 and at most 1, not {probability}")
     if not abs(reward) <= MAX_REWARD:
         raise InputError(f"the reward must be finite and within ±{MAX_REWARD:g}, not {reward}")
     if discount is not None and not 0 <= discount <= 1:
         raise InputError(f"the discount must be from 0 to 1, not {discount}")
+
+
+def _number(reward: Any) -> float:
+    """An environment may give its reward as an array of one number."""
+    try:
+        return float(reward.item() if isinstance(reward, np.ndarray) else reward)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"the reward must be one number, not {reward!r:.60}") from None
+
+
+def _plain(value: Any) -> Any:
+    return value if isinstance(value, int) else value.tolist()
+
+
+def _allowed(forbidden: bytes | None) -> Any:
+    return None if forbidden is None else [1 - flag for flag in forbidden]

@@ -1,4 +1,4 @@
-"""Checks observations from outside, and writes them as rows of features."""
+"""Checks observations and masks from outside."""
 
 import operator
 from collections.abc import Sequence
@@ -7,17 +7,38 @@ import numpy as np
 
 from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.linear.gibbs import Gibbs
-from dacnode.learning.linear.layout import Layout, RowArrays
+from dacnode.learning.shared import within
 from dacnode.learning.space import Observation, Space
-from dacnode.learning.vectors import within
-from dacnode.settings.base import MAX_REWARD
+from dacnode.settings.base import MAX_READING
 
 Mask = Sequence[int] | np.ndarray | None
-MASKED, UNTRIED = 1, 2  # bits of `Gibbs.forbidden`; an untried action is hidden from learning only
 
 
-def checked_state(space: Space, observation: Observation) -> int:
+def checked_observation(space: Space, observation: Observation) -> Observation:
+    """Returns a state number, or a new array: an environment may reuse its own."""
+    return (_checked_state if space.states else _checked_numbers)(space, observation)
+
+
+def checked_mask(space: Space, mask: Mask, may_be_empty: bool = False) -> bytes | None:
+    """Returns a byte per action, 1 where it is forbidden.
+
+    An episode that has been cut short may allow nothing more, which then counts as no mask.
+    """
+    if mask is None:
+        return None
+    if not isinstance(space.actions, int):
+        raise InputError("only a task with one discrete action can have a mask")
+    forbidden: np.ndarray = np.logical_not(np.asarray(mask))
+    if forbidden.shape != (space.actions,):
+        raise InputError(f"the mask must have {space.actions} entries, one per action")
+    if not forbidden.all():
+        return forbidden.tobytes()
+    if may_be_empty:
+        return None
+    raise InputError("the mask allows no action")
+
+
+def _checked_state(space: Space, observation: Observation) -> int:
     assert space.states is not None
     try:
         state = operator.index(observation)
@@ -28,47 +49,15 @@ def checked_state(space: Space, observation: Observation) -> int:
     return state
 
 
-def checked_numbers(space: Space, observation: Observation) -> Floats:
-    shape = (space.action_count, len(space.features)) if space.features else (space.size,)
+def _checked_numbers(space: Space, observation: Observation) -> Floats:
+    shape = (space.actions, len(space.features)) if space.features else (space.size,)
     try:
-        numbers = np.ascontiguousarray(observation, float)
+        numbers = np.array(observation, float, order="C", ndmin=1)
     except (TypeError, ValueError, OverflowError):
         numbers = np.zeros(0)
     if numbers.shape != shape:
         wanted = " rows of ".join(map(str, shape))
         raise InputError(f"the observation must be {wanted} numbers, not {observation!r:.60}")
-    if not within(numbers.ravel(), 0, numbers.size, -MAX_REWARD, MAX_REWARD):
-        raise InputError(f"the observation must be finite and within ±{MAX_REWARD:g}")
+    if not within(numbers.ravel(), 0, numbers.size, -MAX_READING, MAX_READING):
+        raise InputError(f"the observation must be finite and within ±{MAX_READING:g}")
     return numbers
-
-
-def checked_mask(space: Space, mask: Mask) -> np.ndarray:
-    """Returns which actions are forbidden."""
-    forbidden: np.ndarray = np.logical_not(np.asarray(mask))
-    if forbidden.shape != (space.action_count,):
-        raise InputError(f"the mask must have {space.action_count} entries, one per action")
-    if forbidden.all():
-        raise InputError("the mask allows no action")
-    return forbidden
-
-
-class RowWriter:
-    def __init__(self, layout: Layout, gibbs: Gibbs) -> None:
-        self.layout = layout
-        self.arrays = RowArrays.of(gibbs)
-
-    def write(self, observation: Observation, mask: Mask, slot: int) -> int:
-        """Returns the observation's row: its state, or `slot`. A bad one changes nothing."""
-        space, forbidden = self.layout.space, self.arrays.forbidden
-        masked = None if mask is None else checked_mask(space, mask)
-        if space.states is None:
-            numbers = checked_numbers(space, observation)
-            self.layout.write(self.arrays, slice(slot, slot + 1), numbers[None])
-            forbidden[slot] = 0 if masked is None else masked
-            return slot
-        state = checked_state(space, observation)
-        if masked is not None:
-            forbidden[state] = forbidden[state] & UNTRIED | masked
-            if forbidden[state].all():
-                forbidden[state] = masked
-        return state

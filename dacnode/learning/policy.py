@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 import numpy as np
@@ -10,39 +9,25 @@ from msgspec.structs import replace
 
 from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.linear.layout import Layout, canonical
-from dacnode.learning.observations import MASKED, Mask, RowWriter
-from dacnode.learning.space import Observation, Space
-from dacnode.settings.learning import Actor, Critic
-
-
-class PolicyFile(msgspec.Struct, frozen=True, kw_only=True):
-    format: Literal["dacnode-policy"]
-    version: Literal[1]
-    space: Space
-    actor: Actor
-    shared: list[float]
-    private: list[float]
-    masked: list[int]
-    """For a finite task: state × actions + action, for each action that a mask forbids."""
+from dacnode.learning.linear.actor import LinearActor
+from dacnode.learning.neural.actor import NeuralActor
+from dacnode.learning.observations import Mask, checked_mask, checked_observation
+from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.randomness import RandomNumbers
+from dacnode.learning.space import Action, Observation
 
 
 class Policy:
+    """It takes its environment's own observations, and returns that environment's own actions."""
+
     def __init__(self, stored: PolicyFile) -> None:
         self.stored = stored
-        self.space = stored.space
-        self._temperature = stored.actor.temperature or 1.0
-        self._layout = layout = Layout(
-            self.space, stored.actor, Critic(features=stored.actor.features)
-        )
-        self._parameters = np.zeros(layout.size)
-        self._parameters[layout.shared_actor.span] = stored.shared
-        self._parameters[layout.private_actor.span] = stored.private
-        self._gibbs = layout.gibbs(self._parameters, 1, self._temperature)
-        self._writer = RowWriter(layout, self._gibbs)
-        self._writer.arrays.forbidden.flat[stored.masked] = MASKED
-        self._masks = self._writer.arrays.forbidden.copy()
-        self._random = np.random.default_rng()
+        self.space = space = stored.space
+        self.actor = LinearActor(stored) if stored.network is None else NeuralActor.load(stored)
+        columns = space.actions if isinstance(space.actions, int) else 0
+        self._never_offered = np.zeros((space.states or 0, columns), np.uint8)
+        self._never_offered.flat[stored.masked] = 1
+        self._random = RandomNumbers(int.from_bytes(os.urandom(8)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Policy":
@@ -53,7 +38,7 @@ class Policy:
         except OSError as error:
             raise InputError(f"{file}: {error.strerror}") from None
         except (ValueError, IndexError, RecursionError) as error:
-            raise InputError(f"{file} is not a version 1 dacnode policy: {error}") from None
+            raise InputError(f"{file} is not a dacnode policy of version 1 or 2: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_bytes(msgspec.json.encode(self.stored))
@@ -63,10 +48,9 @@ class Policy:
         return Policy(replace(self.stored, private=[0.0] * len(self.stored.private)))
 
     def probabilities(self, observation: Observation, mask: Mask = None) -> Floats:
-        row = self._writer.write(observation, mask, 0)
-        self._gibbs.evaluate(row)
-        self._writer.arrays.forbidden[row] = self._masks[row]
-        return np.array(self._gibbs.chances)
+        if not isinstance(self.space.actions, int):
+            raise InputError("only a task with one discrete action has probabilities; use act()")
+        return self.actor.probabilities(*self._checked(observation, mask))
 
     def act(
         self,
@@ -75,47 +59,30 @@ class Policy:
         *,
         greedy: bool = False,
         random: "np.random.Generator | None" = None,
-    ) -> int:
-        chances = self.probabilities(observation, mask)
-        if greedy:
-            return int(chances.argmax())
-        return int((random or self._random).choice(len(chances), p=chances))
+    ) -> Action:
+        """The likeliest action if `greedy`, and otherwise one drawn from the policy."""
+        seen, actor = self._checked(observation, mask), self.actor
+        if isinstance(actor, NeuralActor):
+            draws = self._random if random is None else RandomNumbers(int(random.integers(2**63)))
+            action = actor.act(*seen, None if greedy else draws)
+        elif greedy:
+            action = int(actor.probabilities(*seen).argmax())
+        else:
+            ladder = actor.probabilities(*seen).cumsum()
+            drawn = self._random.uniform() if random is None else random.random()
+            action = int(ladder.searchsorted(drawn * ladder[-1], "right"))
+        return action if self.stored.encoding is None else self.stored.encoding.own_action(action)
 
     def table(self) -> Floats:
         """A row of probabilities per state."""
-        if self.space.states is None:
-            raise InputError("only a task with numbered states has a policy table")
-        table = np.empty((self.space.states, self.space.action_count))
-        self._gibbs.table(table)
-        return table
+        if not self._never_offered.size:
+            raise InputError("only numbered states and one discrete action make a policy table")
+        return self.actor.table(self._never_offered)
 
-    def weights_for(self, layout: Layout, actor: Actor, temperature: float) -> Floats:
-        """This policy as parameters of another layout, which may share differently."""
-        own = self._layout
-        if _meaning(own, self.stored.actor) != _meaning(layout, actor):
-            raise InputError(
-                "the policy has other observations, actions or features than this node"
-            )
-        columns = np.arange(own.weights_per_feature)
-        scaled = self._parameters * temperature / self._temperature
-        shared, private = (
-            np.where(at[:, None] >= 0, scaled[at[:, None] + columns], 0)
-            for at in (own.shared_at, own.private_at)
-        )
-        split = (own.shared_at >= 0) & (own.private_at >= 0)
-        splits = (layout.shared_at >= 0) & (layout.private_at >= 0)
-        kept = (split & splits & (own.correction == layout.correction))[:, None]
-        whole = np.where((split & (not own.correction))[:, None], shared, shared + private)
-        corrects = (splits & layout.correction)[:, None]
-        parameters = np.zeros(layout.size)
-        for at, weights in (
-            (layout.shared_at, np.where(kept, shared, whole)),
-            (layout.private_at, np.where(kept, private, np.where(corrects, 0, whole))),
-        ):
-            parameters[at[at >= 0, None] + columns] = weights[at >= 0]
-        return parameters
-
-
-def _meaning(layout: Layout, actor: Actor) -> tuple[object, ...]:
-    space = replace(layout.space, actions=layout.weights_per_feature, first_state=0)
-    return space, canonical(actor.features)
+    def _checked(self, observation: Observation, mask: Mask) -> tuple[Observation, bytes | None]:
+        if self.stored.encoding is not None:
+            observation = self.stored.encoding.observation(observation)
+        seen = checked_observation(self.space, observation)
+        if mask is None and self.stored.masked:
+            return seen, self._never_offered[seen].tobytes()
+        return seen, checked_mask(self.space, mask)

@@ -10,6 +10,7 @@ from dacnode.errors import InputError
 Observation = Any  # a state number, a vector, or a row of features per action
 Action = Any  # a number from 0, or an array: of such numbers, or of continuous ones
 Bounds = tuple[float | None, ...] | None  # None where a dimension has no bound
+_ROUNDING = 1e-4  # of a continuous action's range: a plant may echo it with few digits
 
 
 class Continuous(Struct, frozen=True):
@@ -60,7 +61,28 @@ def checked_action(space: Space, action: Action) -> Action:
     if values.shape != (len(low),) or values.dtype.kind not in kinds:
         raise InputError(f"the action must be {len(low)} {kind}, not {action!r:.60}")
     for number, (lowest, value, highest) in enumerate(zip(low, values.tolist(), high, strict=True)):
-        rounding = 1e-6 * (highest - lowest)  # a plant may keep its action as a float32
+        rounding = _ROUNDING * (highest - lowest)
         if not lowest - rounding <= value <= highest + rounding:
             raise InputError(f"action[{number}] is {value}, outside {lowest:g} to {highest:g}")
     return values.astype(float if isinstance(actions, Continuous) else int)
+
+
+def same_action(space: Space, one: Action, other: Action) -> bool:
+    if isinstance(space.actions, Continuous):
+        spans = np.subtract(space.actions.high, space.actions.low)
+        return bool((np.abs(one - other) <= _ROUNDING * spans).all())
+    return bool(one == other if isinstance(one, int) else (one == other).all())
+
+
+def random_action(space: Space, random: "np.random.Generator") -> Action:
+    actions = space.actions
+    if isinstance(actions, Continuous):
+        return random.uniform(actions.low, actions.high)
+    return int(random.integers(actions)) if isinstance(actions, int) else random.integers(actions)
+
+
+def describe_actions(space: Space) -> str:
+    actions = space.actions
+    if isinstance(actions, Continuous):
+        return f"continuous actions from {list(actions.low)} to {list(actions.high)}"
+    return f"{' × '.join(map(str, np.atleast_1d(actions)))} actions"

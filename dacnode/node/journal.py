@@ -16,6 +16,8 @@ _LARGEST_POLICY = 5000  # entries; a larger one is only in the result
 
 
 class Journal:
+    """One node's records since the last `take`."""
+
     def __init__(self, name: str, clock: Callable[[], float]) -> None:
         """`clock` gives the time that records carry."""
         self.name, self._clock = name, clock
@@ -38,13 +40,14 @@ class Journal:
 
     def follow(self, node: Node, now: float, force: bool = False) -> None:
         """Adds a history row if one is due. Their number grows as the logarithm of the run."""
-        steps = node.experience.steps
+        steps = node.steps
         grown = steps >= self.next_steps
         if not (grown or force or now >= self._next_time):
             return
         row = {"time": round(self._clock(), 6)} | status(node, now)
         space = node.plan.task.space
-        if (grown or force) and 0 < (space.states or 0) * space.action_count <= _LARGEST_POLICY:
+        entries = (space.states or 0) * space.actions if isinstance(space.actions, int) else 0
+        if (grown or force) and 0 < entries <= _LARGEST_POLICY:
             table = node.learner.policy_table()
             assert table is not None
             row["policy"] = table.round(6).tolist()

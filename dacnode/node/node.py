@@ -1,20 +1,28 @@
-"""One node, put together from its plan. A driver feeds `rounds` with bytes and the time."""
+"""One node, put together from its plan. This class is all that a driver uses."""
 
 from dacnode.basics import Logger, digest
 from dacnode.consensus.neighbours import Neighbours
+from dacnode.consensus.wire import Refused
 from dacnode.learning.agent import Agent, Recorder
-from dacnode.learning.linear.learner import COMPILED, Learner
+from dacnode.learning.learner import COMPILED
 from dacnode.node.pacing import Pacing
 from dacnode.node.rounds import Rounds
-from dacnode.node.snapshot import Snapshot, describe_run, restore_learner, take_snapshot
-from dacnode.topology.topology import Topology
+from dacnode.node.snapshot import MEANS, Snapshot, describe_run
+from dacnode.topology.membership import Membership
+from dacnode.topology.plan import Plan
 
 
 class Node:
+    """A state machine with no socket or clock.
+
+    Hand it messages with `receive`. Call `advance` after those, after steps from outside, and by
+    `deadline`, and publish what it returns. When there is nothing else to do, call `practise`.
+    """
+
     def __init__(
         self,
-        topology: Topology,
-        name: str,
+        plan: Plan,
+        membership: Membership,
         boot: int,
         now: float,
         log: Logger,
@@ -27,68 +35,104 @@ class Node:
 
         An `embedded` node does not step its task: its steps come through `agent`.
         """
-        self.name, self.plan, self._log = name, topology.plan(name), log
-        plan, fleet = self.plan, topology.fleet
-        stream = fleet.seed, name, snapshot.steps if snapshot else 0
-        self.learner = _learner(topology, name, digest(*stream), snapshot)
-        self.experience = self.learner.experience
-        self.agent = Agent(self.learner, record)
+        self.name, self.plan, self._log = membership.name, plan, log
+        fleet = membership.fleet
+        seeds = fleet.seed, self.name, snapshot.steps if snapshot else 0
+        self.learner = learner = plan.learner(fleet, digest(*seeds), membership.weighting)
+        self.progress = learner.progress
+        if snapshot is not None:
+            self.progress.steps, self.progress.episodes = snapshot.steps, snapshot.episodes
+            for name in MEANS:
+                setattr(self.progress, name, snapshot.means[name])
+            learner.restore(snapshot.arrays)
+        self.agent = Agent(learner, record)
         source = None
         if plan.task.source is not None and not embedded:
-            source = plan.task.source(self.agent, digest(*stream, "task"))
-        rate = plan.settings.rate
-        self.pacing = Pacing(self.experience, source, rate, nominal_rate, log, now)
-        identity = topology.identity, plan.layout.fingerprint
-        self.neighbours = Neighbours(name, identity, self.learner.vectors, log)
-        self.rounds = Rounds(self.learner, self.pacing, self.neighbours, boot, log)
-        self.reload(topology, now)
+            source = plan.task.source(self.agent, digest(*seeds, "task"))
+        self.pacing = Pacing(self.progress, source, plan.settings.rate, nominal_rate, log, now)
+        identity = membership.identity, plan.layout.fingerprint
+        self.neighbours = Neighbours(self.name, identity, learner.shared, log)
+        lockstep = fleet.algorithm != "stabilized"
+        self.rounds = rounds = Rounds(learner, self.pacing, self.neighbours, lockstep, boot, log)
+        self.receive, self.advance, self.practise = rounds.receive, rounds.advance, rounds.practise
+        self.awaited, self.leave = rounds.awaited, rounds.leave
+        self.join(membership, now)
         if snapshot is None:
-            self.rounds.begin(now, 0, 0, 0)
+            rounds.begin(now, 0, 0, 0, False)
         else:
-            self.rounds.begin(now, snapshot.rounds, snapshot.turn, snapshot.clock)
-            self.rounds.done = snapshot.settled and snapshot.limits == (fleet.steps, fleet.seconds)
+            done = snapshot.settled and snapshot.limits == (fleet.steps, fleet.seconds)
+            rounds.begin(now, snapshot.rounds, snapshot.turn, snapshot.fleet_steps, done)
             self.pacing.earlier_seconds = snapshot.seconds
             self.pacing.run(now, 0, 0)
 
-    def reload(self, topology: Topology, now: float) -> None:
+    @property
+    def deadline(self) -> float:
+        return self.rounds.deadline
+
+    @property
+    def steps(self) -> int:
+        return int(self.progress.steps)
+
+    @property
+    def stepped_from_outside(self) -> bool:
+        return self.pacing.source is None
+
+    @property
+    def slow(self) -> bool:
+        """Whether the last `advance` had more steps due than it was allowed to take."""
+        return self.pacing.slow
+
+    @property
+    def finished(self) -> bool:
+        """Whether its own steps or seconds are used up. The fleet may still need it."""
+        return self.pacing.finished
+
+    @property
+    def settled(self) -> bool:
+        """Whether it has the fleet's final values."""
+        return self.rounds.settled
+
+    @property
+    def done(self) -> bool:
+        return self.rounds.done
+
+    def join(self, membership: Membership, now: float) -> None:
         """Takes up a new graph, network settings and limits."""
-        self.topology = topology
-        self.neighbours.arrange(topology.mixer, topology.fleet.network, now)
-        self.pacing.limit(topology.fleet)
-        self.rounds.arrange(topology)
+        self.fleet = fleet = membership.fleet
+        self.neighbours.set_graph(membership.mixer, fleet.network, now)
+        self.pacing.limit(fleet)
+        heard = bool(membership.mixer.graph.receivers[self.name])
+        self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire, heard)
+
+    def refuse(self, sender: str, refusal: Refused, now: float) -> None:
+        """Counts a fault that the transport has found on a link."""
+        if link := self.neighbours.links.get(sender):
+            self.neighbours.drop(link, refusal, now)
 
     def announce(self, where: str, **fields: object) -> None:
         """Logs the start, and what the user should know about this run."""
-        steps = self.experience.steps
+        steps = self.steps
         how = f"resumed at step {steps}" if steps else "started"
         self._log("info", "resumed" if steps else "started", how + where, **fields)
         if not COMPILED:
             text = "running interpreted, which is far slower: reinstall with a C compiler present"
             self._log("warning", "interpreted", text)
-        for warning in self.plan.task.warnings:
+        for warning in self.plan.warnings:
             self._log("warning", "task", warning)
 
     def snapshot(self, now: float) -> Snapshot:
-        fleet, rounds = self.topology.fleet, self.rounds
-        return take_snapshot(
-            self.learner,
-            run=describe_run(self.topology, self.name),
+        fleet, rounds = self.fleet, self.rounds
+        return Snapshot(
+            run=describe_run(self.name, self.plan, fleet),
+            edition=fleet.edition,
+            steps=self.steps,
+            episodes=int(self.progress.episodes),
             rounds=rounds.count,
             turn=rounds.turn,
-            clock=rounds.inbox.clock,
+            fleet_steps=rounds.inbox.fleet_steps,
             seconds=self.pacing.elapsed(now),
             settled=rounds.settled,
             limits=(fleet.steps, fleet.seconds),
+            means={name: float(getattr(self.progress, name)) for name in MEANS},
+            arrays=self.learner.snapshot(),
         )
-
-
-def _learner(topology: Topology, name: str, seed: int, snapshot: Snapshot | None) -> Learner:
-    plan, round_steps = topology.plan(name), topology.fleet.network.round_steps
-    learner = Learner(plan.settings, plan.layout, plan.rule, seed, round_steps, topology.weighting)
-    if plan.initial is not None:
-        learner.parameters[:] = plan.initial
-    if plan.task.model is not None:
-        learner.rows.forbidden[:] = ~plan.task.model.allowed
-    if snapshot is not None:
-        restore_learner(snapshot, learner)
-    return learner

@@ -13,5 +13,5 @@ cdef class Outbox:
     cdef long long _sequence
     cdef bint _converts
 
-    cpdef bytes publish(self, long long turn, long long clock, long long level, bint whole)
+    cpdef bytes publish(self, long long turn, long long fleet_steps, long long finished_hops, bint whole)
     cdef bytes _message(self, values)

@@ -2,30 +2,31 @@
 
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.consensus import wire
 from dacnode.consensus.neighbours import Neighbours
-from dacnode.learning.linear.learner import Learner
-from dacnode.topology.topology import Topology
+from dacnode.learning.shared import SharedVector
 
 
 class Outbox:
-    def __init__(self, learner: Learner, neighbours: Neighbours, boot: int) -> None:
+    """Encodes the shared vector. Call `set_wire` first."""
+
+    def __init__(self, shared: SharedVector, neighbours: Neighbours, boot: int) -> None:
         self.phase = wire.RUNNING
         self._neighbours, self._boot = neighbours, boot
-        self._whole = learner.shared
-        self._brief = learner.shared[: learner.vectors.brief_size]
+        self._whole, self._brief = shared.values, shared.values[: shared.brief_size]
         self._sequence = 0
         self._progress = 0, 0, 0
         self._last: bytes | None = None
 
-    def arrange(self, topology: Topology) -> None:
-        self._float_type = np.dtype(topology.fleet.network.wire).newbyteorder("<")
-        self._converts = self._float_type != self._whole.dtype
-        self.heard = bool(topology.graph.receivers[self._neighbours.name])
+    def set_wire(self, precision: str, heard: bool) -> None:
+        self._float_type = np.dtype(precision).newbyteorder("<")
+        self._converts = heard and self._float_type != self._whole.dtype
+        self.heard = heard
 
-    def publish(self, turn: int, clock: int, level: int, whole: bool) -> bytes | None:
+    def publish(self, turn: int, fleet_steps: int, finished_hops: int, whole: bool) -> bytes | None:
         """Returns None if no one listens."""
-        self._progress = turn, clock, level
+        self._progress = turn, fleet_steps, finished_hops
         values = self._whole if whole else self._brief
         self._last = self._message(values.astype(self._float_type) if self._converts else values)
         return self._last
@@ -35,9 +36,9 @@ class Outbox:
         last = self._last if with_values else None
         return self._message(np.zeros(0) if last is None else wire.values_of(last))
 
-    def round_own_values(self) -> None:
-        """To what the others will have, after a float32 wire."""
-        self._whole[:] = self._whole.astype(self._float_type)
+    def as_sent(self, values: Floats) -> np.ndarray:
+        """What the others will have, after a float32 wire."""
+        return values.astype(self._float_type)
 
     def _message(self, values: np.ndarray) -> bytes | None:
         if not self.heard:

@@ -1,6 +1,6 @@
 cimport cython
 
-from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.progress cimport Progress
 
 cdef double _EARLY, _NEVER
 
@@ -9,7 +9,7 @@ cdef class Pacing:
     cdef readonly object source
     cdef readonly bint paced, finished, idle, slow
     cdef public double earlier_seconds
-    cdef Experience _experience
+    cdef Progress _progress
     cdef object _log
     cdef double _rate, _began, _mark, _stepped_at, _gap, _most_seconds, _idle_after, _catch_up
     cdef long long _seen_steps, _most_steps

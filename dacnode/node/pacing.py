@@ -1,7 +1,7 @@
 """When a node takes its steps, when it is idle, and when it has taken enough."""
 
 from dacnode.basics import Logger
-from dacnode.learning.linear.experience import Experience
+from dacnode.learning.progress import Progress
 from dacnode.settings.fleet import FleetSettings
 from dacnode.tasks.task import Source
 
@@ -15,7 +15,7 @@ class Pacing:
 
     def __init__(
         self,
-        experience: Experience,
+        progress: Progress,
         source: Source | None,
         rate: float | None,
         nominal_rate: float | None,
@@ -30,10 +30,10 @@ class Pacing:
         self.slow = False
         """The driver cut a round's steps short, so the others should not wait for all of them."""
         self.earlier_seconds = 0.0
-        self._experience, self._log = experience, log
+        self._progress, self._log = progress, log
         self._began = now if self.paced else _NEVER
         self._mark = self._stepped_at = now
-        self._seen_steps = experience.steps
+        self._seen_steps = progress.steps
         self._gap = 0.0
 
     def limit(self, fleet: FleetSettings) -> None:
@@ -54,9 +54,9 @@ class Pacing:
 
     def run(self, now: float, wanted: int, most: int) -> None:
         """Takes the steps that are due, up to `wanted` for the round and `most` for the driver."""
-        experience = self._experience
+        progress = self._progress
         if self.source is not None and wanted > 0:
-            count = min(wanted, self._most_steps - experience.steps)
+            count = min(wanted, self._most_steps - progress.steps)
             if self._rate:
                 if self.paced:
                     self._mark = max(self._mark, now - self._catch_up - 1 / self._rate)
@@ -69,7 +69,7 @@ class Pacing:
                 self.finished = True
         if self.paced:
             self._watch(now)
-        if experience.steps >= self._most_steps or now >= self.ends_at():
+        if progress.steps >= self._most_steps or now >= self.ends_at():
             self.finished = True
 
     def due_at(self, steps: int, now: float) -> float:
@@ -78,7 +78,7 @@ class Pacing:
             return _NEVER
         if not self._rate or self.slow:
             return now
-        return self._mark + min(steps, self._most_steps - self._experience.steps) / self._rate
+        return self._mark + min(steps, self._most_steps - self._progress.steps) / self._rate
 
     def ends_at(self) -> float:
         if self.finished:
@@ -87,10 +87,10 @@ class Pacing:
 
     def _watch(self, now: float) -> None:
         quiet = now - self._stepped_at
-        if self._experience.steps != self._seen_steps:
+        if self._progress.steps != self._seen_steps:
             # A sensor that is slow by nature is not idle between its readings.
             self._gap = min(quiet, 10 * max(self._idle_after, self._gap))
-            self._seen_steps, self._stepped_at = self._experience.steps, now
+            self._seen_steps, self._stepped_at = self._progress.steps, now
             if self.idle:
                 self.idle = False
                 self._log("info", "active", "steps are arriving again")

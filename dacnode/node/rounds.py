@@ -1,12 +1,8 @@
 """The exchange as a state machine: handed bytes and the time, it hands back bytes and a deadline.
 
-A round is: take steps, move the actor, publish ŵ, wait for the neighbours' ŵ, mix. Rounds are
-numbered by `turn` across the fleet, and a node never gets more than a few turns ahead of a live
-neighbour. A paced node keeps stepping while it waits.
-
-A bounded run ends in three stages. A finished node keeps its say, from memory, until `level`
-shows that everyone has finished. Then the fleet only mixes. Last, the first node's values go
-round as final, so that everyone ends with the same bits.
+A round is: take steps, learn, publish ŵ, wait for the neighbours' ŵ, mix. Rounds are numbered by
+`turn` across the fleet, and a node never gets more than a few turns ahead of a live neighbour. A
+paced node keeps stepping while it waits. `states.py` has the states and their transitions.
 """
 
 from dacnode.basics import Floats, Logger
@@ -14,63 +10,76 @@ from dacnode.consensus import wire
 from dacnode.consensus.link import UNHEARD, Link
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Header
-from dacnode.learning.linear.ascent import scales_travel
-from dacnode.learning.linear.learner import Learner
+from dacnode.learning.learner import Learner
+from dacnode.node import states
+from dacnode.node.ending import Ending
 from dacnode.node.inbox import Inbox, LockstepInbox
 from dacnode.node.outbox import Outbox
 from dacnode.node.pacing import Pacing
-from dacnode.topology.topology import Topology
+from dacnode.settings.fleet import Network
 
 UNLIMITED = _UNLIMITED = 2**62  # the second names are the C copies
 _UNHEARD = UNHEARD
 _RUNNING = wire.RUNNING
+_WAITING, _STEPPING, _FINAL, _DONE = states.WAITING, states.STEPPING, states.FINAL, states.DONE
 _GRACE = 0.005  # how long a round waits for a late message before it uses the one it holds
 _SLACK = 8  # how many turns old that one may be
 _MOST_CREDIT = 4.0
-_MOST_SETTLING_ROUNDS = 100
-_SETTLED = 1e-4
-_FAREWELLS = 20  # copies of the final message, so that one gets through any usual loss
+_MOST_PRACTICE = 16  # pieces in one round, so that a node with a backlog still mixes often
 _FAREWELL_GAP = 0.002
 
 
 class Rounds:
+    """In `lockstep`, round k mixes exactly the values of round k, as in the paper."""
+
     def __init__(
-        self, learner: Learner, pacing: Pacing, neighbours: Neighbours, boot: int, log: Logger
+        self,
+        learner: Learner,
+        pacing: Pacing,
+        neighbours: Neighbours,
+        lockstep: bool,
+        boot: int,
+        log: Logger,
     ) -> None:
-        """Call `arrange`, and then `begin`."""
-        self._learner, self._experience, self._pacing = learner, learner.experience, pacing
-        self._neighbours, self._log = neighbours, log
-        self._lockstep = not learner.rule.batched
-        self.inbox = (LockstepInbox if self._lockstep else Inbox)(learner, neighbours, log)
-        self._outbox = Outbox(learner, neighbours, boot)
-        self.done = False
-        self._level = 0
-        self._settling_rounds = 0
-        self._farewells = _FAREWELLS
+        """Call `set_network`, and then `begin`."""
+        self._learner, self._progress, self._pacing = learner, learner.progress, pacing
+        self._neighbours, self._lockstep, self._log = neighbours, lockstep, log
+        self.inbox = (LockstepInbox if lockstep else Inbox)(
+            learner.shared, learner.round_steps(0), neighbours, log
+        )
+        self.ending = Ending(neighbours, learner.shared)
+        self._outbox = Outbox(learner.shared, neighbours, boot)
+        self._state = _WAITING
         self._credit = 0.0
         self._resend_gap = _GRACE
 
-    def arrange(self, topology: Topology) -> None:
-        network = topology.fleet.network
+    def set_network(self, network: Network, precision: str, heard: bool) -> None:
+        """`heard` says whether any node listens to this one."""
         self._interval, self._heartbeat = network.interval, network.timeout / 20
-        self._outbox.arrange(topology)
+        self._outbox.set_wire(precision, heard)
 
-    def begin(self, now: float, count: int, turn: int, clock: int) -> None:
-        self.count, self.turn, self.inbox.clock = count, turn, clock
+    def begin(self, now: float, count: int, turn: int, fleet_steps: int, done: bool) -> None:
+        self.count, self.turn, self.inbox.fleet_steps = count, turn, fleet_steps
         # In lock-step no message may be lost to a slow joiner, so empty rounds go first.
         self._handshake_until = turn + self._neighbours.span + 1 if self._lockstep else -1
-        self._outbox.publish(turn, clock, 0, True)
-        self._wait(now)
+        self._outbox.publish(turn, fleet_steps, 0, True)
+        self._start_waiting(now)
         self._resend_at = self.deadline = now
+        if done:
+            self._on(states.RESUMED_DONE)
+
+    @property
+    def done(self) -> bool:
+        return self._state == _DONE
 
     @property
     def settled(self) -> bool:
-        return self.done or self._outbox.phase == wire.FINAL
+        return self._state == _DONE or self._state == _FINAL
 
     def receive(self, sender: str, data: bytes, now: float) -> None:
         """Takes what arrived on the link from `sender`. Call `advance` after a batch of these."""
         link = self._neighbours.links.get(sender)
-        if link is None or self._outbox.phase != _RUNNING:
+        if link is None or not self._running():
             return
         screened = self._neighbours.screen(link, data, now)
         if screened is None:
@@ -86,29 +95,37 @@ class Rounds:
 
     def advance(self, now: float, most_steps: int) -> bytes | None:
         """Does what is due, and returns a message to publish, if any. Call again by `deadline`."""
-        if self._outbox.phase == _RUNNING and not self.done:
-            if now >= self._neighbours.check_at:
-                self._neighbours.check(now)
-            if self._waiting and now >= self._mix_at():
-                self._open(now)
-        if self._outbox.phase != _RUNNING or self.done:
+        if self._running() and now >= self._neighbours.check_at:
+            self._neighbours.check(now)
+        if self._state == _WAITING and now >= self._mix_at():
+            self._mix(now)
+        if not self._running():
             return self._say_farewell(now)
         if not self._pacing.finished:
             self._pacing.run(now, self._steps_wanted(), most_steps)
         message = None
-        if not self._waiting and self._may_close(now):
-            message = self._close(now)
+        if self._state == _STEPPING and self._may_publish(now):
+            message = self._publish(now)
         elif now >= self._resend_at:
             self._resend_gap = min(1.5 * self._resend_gap, self._heartbeat)
-            self._resend_at = now + (self._resend_gap if self._waiting else self._heartbeat)
+            self._resend_at = now + (
+                self._resend_gap if self._state == _WAITING else self._heartbeat
+            )
             # In lock-step a lost value stays lost; the bare header tells the receiver so.
             message = self._outbox.repeat(self.turn, not self._lockstep)
         self.deadline = max(now, self._next_deadline(now))
         return message
 
+    def practise(self) -> bool:
+        """Does a short piece of learning. False if there is none before the next `advance`."""
+        if self._practised >= _MOST_PRACTICE or not self._running() or not self._learner.practise():
+            return False
+        self._practised += 1
+        return True
+
     def awaited(self) -> str | None:
         """A neighbour whose message is all that an unpaced node has to wait for."""
-        if self._waiting and not self._pacing.paced and self._outbox.phase == _RUNNING:
+        if self._state == _WAITING and not self._pacing.paced:
             for link in self._neighbours.mixed:
                 if self.turn - _SLACK <= link.turn < self.turn:
                     return link.name
@@ -116,15 +133,16 @@ class Rounds:
 
     def leave(self) -> bytes | None:
         """The message that spares the neighbours a timeout when this node stops early."""
+        self._on(states.STOPPED)
         if self._outbox.phase == _RUNNING:
             self._outbox.phase = wire.LEAVING
         return self._outbox.repeat(self.turn, self._outbox.phase == wire.FINAL)
 
-    def disagreement(self) -> float:
-        """The largest difference between a shared weight and a neighbour's, as a logit."""
-        held = [link.values for link in self._neighbours.mixed if link.values is not None]
-        largest = max([0.0] + [self._learner.vectors.distance(values) for values in held])
-        return largest / self._learner.rule.temperature
+    def _on(self, event: int) -> None:
+        self._state = states.TRANSITIONS[self._state][event]
+
+    def _running(self) -> bool:
+        return self._state == _WAITING or self._state == _STEPPING
 
     def _mix_at(self) -> float:
         """When to stop waiting. A paced node does not wait for a neighbour to start."""
@@ -134,51 +152,44 @@ class Rounds:
             if link.turn != _UNHEARD or patient:
                 behind = max(behind, self.turn - link.turn)
         if behind == 0:
-            return self._closed_at
-        return self._closed_at + _GRACE if behind <= _SLACK and not self._lockstep else 1e300
+            return self._published_at
+        return self._published_at + _GRACE if behind <= _SLACK and not self._lockstep else 1e300
 
-    def _open(self, now: float) -> None:
-        self._waiting = False
-        self._resend_at = self._closed_at + self._heartbeat
+    def _mix(self, now: float) -> None:
+        self._on(states.MIXED)
+        self._resend_at = self._published_at + self._heartbeat
         self.inbox.mix(self.turn)
         if self.turn >= self._handshake_until:
             self._pacing.open_round(now)
-        own = self._neighbours
-        if self._level > own.span and own.part.members[0] == own.name:
-            self._settling_rounds += 1
-            settled = self._settling_rounds > own.span and self.disagreement() < _SETTLED
-            if settled or self._settling_rounds >= _MOST_SETTLING_ROUNDS:
-                self._finalise(now)
+        if self.ending.time_to_agree():
+            self._agree(self._learner.shared.values, now)
 
     def _fresh_steps(self) -> int:
-        return self._experience.steps - self._counted_steps
+        return self._progress.steps - self._counted_steps
 
     def _steps_wanted(self) -> int:
         if self._pacing.paced and not self._lockstep:
             return _UNLIMITED
-        if self._waiting or self.turn < self._handshake_until:
+        if self._state == _WAITING or self.turn < self._handshake_until:
             return 0
         return self._round_steps - self._fresh_steps()
 
-    def _reachable_level(self) -> int:
-        """One more than the hops within which every node is known to have finished."""
-        if not self._pacing.finished:
-            return 0
-        level = self._neighbours.span
-        for link in self._neighbours.mixed:
-            level = min(level, link.level)
-        return level + 1
-
-    def _may_close(self, now: float) -> bool:
+    def _finished(self) -> bool:
+        """A node with a plant has not finished while it is still learning from the last steps."""
         pacing = self._pacing
-        if self._fresh_steps() >= self._round_steps or self.turn < self._handshake_until:
+        return pacing.finished and (pacing.source is not None or self._learner.backlog < 1.0)
+
+    def _may_publish(self, now: float) -> bool:
+        pacing, ending = self._pacing, self.ending
+        full = self._fresh_steps() >= self._round_steps or self._practised >= _MOST_PRACTICE
+        if full or self.turn < self._handshake_until:
             return True
-        if pacing.finished:
-            level = self._reachable_level()
-            if level != self._level or level > self._neighbours.span or self._lockstep:
+        if self._finished():
+            news = ending.known_hops(True) != ending.finished_hops
+            if news or ending.all_finished() or self._lockstep:
                 return True
         if self._lockstep:
-            return pacing.source is None and now >= self._closed_at + self._heartbeat
+            return pacing.source is None and now >= self._published_at + self._heartbeat
         if not (pacing.paced or pacing.slow or pacing.finished):
             return False
         # Keeping up with the fastest neighbour stops this node's value from being an anchor.
@@ -189,40 +200,49 @@ class Rounds:
 
     def _timer(self) -> float:
         """A fleet that takes no steps slows to its heartbeat."""
-        moving = self._fresh_steps() > 0 or self.inbox.clock > self._counted_clock
-        return self._closed_at + max(self._interval, 0.0 if moving else self._heartbeat)
+        moving = self._fresh_steps() > 0 or self.inbox.fleet_steps > self._counted_fleet_steps
+        return self._published_at + max(self._interval, 0.0 if moving else self._heartbeat)
 
-    def _close(self, now: float) -> bytes | None:
-        fresh = self._fresh_steps()
+    def _publish(self, now: float) -> bytes | None:
+        learner, ending, fresh = self._learner, self.ending, self._fresh_steps()
+        if self._pacing.source is not None:  # no plant is waiting, so all learning is done now
+            while learner.practise():
+                pass
         # Its own steps overlap in time with those it has heard of, so they are not added to them.
-        clock = max(self.inbox.clock, self._counted_clock + fresh)
-        self.inbox.clock = clock
-        earned = 1.0 * (clock - self._counted_clock) / self._round_steps
+        fleet_steps = max(self.inbox.fleet_steps, self._counted_fleet_steps + fresh)
+        self.inbox.fleet_steps = fleet_steps
+        earned = 1.0 * (fleet_steps - self._counted_fleet_steps) / self._round_steps
         self._credit = min(self._credit + earned, _MOST_CREDIT)
         pace = min(1.0, self._credit)
         self._credit -= pace
-        if self.turn >= self._handshake_until and self._level == 0:
+        if self.turn >= self._handshake_until and ending.finished_hops == 0:
             self.count += 1
-        self._level = self._reachable_level()
-        settling = self._level > self._neighbours.span and fresh == 0
-        relays = pace == 0 or self._experience.steps == 0 or settling or self._pacing.idle
-        self._learner.adapt(self.turn, clock, pace, not relays)
+        ending.finished_hops = ending.known_hops(self._finished())
+        settling = ending.all_finished() and fresh == 0
+        relays = self._progress.steps == 0 or settling or self._pacing.idle
+        members = len(self._neighbours.part.members)
+        learner.end_round(self.turn, fleet_steps, members, 0.0 if relays else pace)
         self.turn += 1
-        self._wait(now)
-        return self._outbox.publish(self.turn, clock, self._level, scales_travel(self.turn))
+        self._on(states.PUBLISHED)
+        self._start_waiting(now)
+        whole = learner.sends_whole(self.turn)
+        return self._outbox.publish(self.turn, fleet_steps, ending.finished_hops, whole)
 
-    def _wait(self, now: float) -> None:
-        self._counted_steps, self._counted_clock = self._experience.steps, self.inbox.clock
-        self._round_steps = self._learner.round_steps(self.inbox.clock)
-        self._waiting = True
-        self._closed_at = now
+    def _start_waiting(self, now: float) -> None:
+        self._counted_steps, self._counted_fleet_steps = (
+            self._progress.steps,
+            self.inbox.fleet_steps,
+        )
+        self._round_steps = self._learner.round_steps(self.inbox.fleet_steps)
+        self._practised = 0
+        self._published_at = now
         self._resend_gap = min(_GRACE if self._lockstep else 4 * _GRACE, self._heartbeat)
         self._resend_at = now + self._resend_gap
 
     def _next_deadline(self, now: float) -> float:
         pacing = self._pacing
         deadline = min(self._resend_at, pacing.ends_at())
-        if self._waiting:
+        if self._state == _WAITING:
             backlog = pacing.slow and pacing.paced and not pacing.finished
             return now if backlog else min(deadline, self._mix_at())
         fresh = self._fresh_steps()
@@ -231,29 +251,30 @@ class Rounds:
             deadline = min(deadline, self._timer())
             if fresh == 0:  # the first step would bring the timer forward
                 deadline = min(
-                    deadline, max(pacing.due_at(1, now), self._closed_at + self._interval)
+                    deadline, max(pacing.due_at(1, now), self._published_at + self._interval)
                 )
         return deadline
 
     def _hear_farewell(self, link: Link, header: Header, values: Floats | None, now: float) -> None:
-        whole = values is not None and len(values) == self._learner.vectors.whole_size
-        if header.phase == wire.FINAL and whole and self._pacing.finished and link.weight > 0:
-            self._learner.shared[:] = link.values = values
-            self._finalise(now)
+        final = header.phase == wire.FINAL and self._pacing.finished and link.weight > 0
+        if final and values is not None and len(values) == self._learner.shared.whole_size:
+            link.values = values
+            self._agree(values, now)
         elif link.alive:
             self._log("info", "left", f"node {link.name} has left", neighbour=link.name)
             self._neighbours.lose(link)
 
-    def _finalise(self, now: float) -> None:
+    def _agree(self, values: Floats, now: float) -> None:
+        self._on(states.AGREED)
+        self._learner.shared.adopt(self._outbox.as_sent(values))
         self._outbox.phase = wire.FINAL
-        self._outbox.round_own_values()
-        self._outbox.publish(self.turn, self.inbox.clock, self._level, True)
+        self._outbox.publish(self.turn, self.inbox.fleet_steps, self.ending.finished_hops, True)
         self._resend_at = self.deadline = now
 
     def _say_farewell(self, now: float) -> bytes | None:
-        if self.done or now < self._resend_at:
+        if self._state != _FINAL or now < self._resend_at:
             return None
-        self._farewells -= 1
-        self.done = self._farewells <= 0 or not self._outbox.heard
+        if self.ending.last_farewell() or not self._outbox.heard:
+            self._on(states.SAID_FAREWELL)
         self._resend_at = self.deadline = now + _FAREWELL_GAP
         return self._outbox.repeat(self.turn, True)

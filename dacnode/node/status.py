@@ -3,22 +3,25 @@
 import math
 from typing import Any
 
-from dacnode.learning.policy import PolicyFile
+import msgspec
+
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.node import Node
 
 
 def status(node: Node, now: float) -> dict[str, Any]:
-    experience, neighbours = node.experience, node.neighbours
+    progress, neighbours = node.progress, node.neighbours
     return {
         "state": _state(node),
         "seconds": node.pacing.elapsed(now),
-        "steps": int(experience.steps),
+        "steps": int(progress.steps),
         "rounds": node.rounds.count,
-        "episodes": int(experience.episodes),
-        "td_error": math.sqrt(experience.mean_squared_error),
-        "return": float(experience.mean_return),
-        "value_estimate": float(node.learner.value),
-        "disagreement": float(node.rounds.disagreement()),
+        "episodes": int(progress.episodes),
+        "td_error": math.sqrt(progress.mean_squared_error),
+        "return": float(progress.mean_return if progress.episodes else progress.mean_reward),
+        "return_per": "episode" if progress.episodes else "step",
+        "value_estimate": float(node.learner.value()),
+        "disagreement": float(node.rounds.ending.disagreement()),
         "reachable": len(neighbours.part.members),
         "neighbours": {
             name: {
@@ -40,13 +43,13 @@ def result(node: Node, now: float) -> dict[str, Any]:
 
 
 def policy(node: Node) -> PolicyFile:
-    return node.learner.policy()
+    return msgspec.structs.replace(node.learner.policy(), encoding=node.plan.task.encoding)
 
 
 def _state(node: Node) -> str:
-    if node.rounds.settled:
+    if node.settled:
         return "done"
-    if node.pacing.finished:
+    if node.finished:
         return "settling"
     if node.pacing.idle:
         return "idle"

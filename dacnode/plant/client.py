@@ -50,7 +50,7 @@ class _Line:
         self.sent_at = 0.0
         self.waiting: asyncio.Future[Reply] | None = None
         self.timer: asyncio.TimerHandle | None = None
-        self.chosen: int | None = None
+        self.chosen: Any = None
 
 
 class Plant:
@@ -119,7 +119,7 @@ class Plant:
         terminated: bool = False,
         truncated: bool = False,
         discount: float | None = None,
-        action: int | None = None,
+        action: Any = None,
         probability: float | None = None,
         forced: bool = False,
         deadline: float | None = None,

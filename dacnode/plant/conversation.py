@@ -11,7 +11,7 @@ from typing import Literal
 
 from dacnode.errors import InputError
 from dacnode.plant.protocol import Observation, Refused, Reply, reply_to
-from dacnode.tasks.readings import Controller, check_outcome
+from dacnode.tasks.readings import PlantAgent, check_follows
 
 Arrival = Literal["duplicate", "next", "start", "gap"]
 _REMEMBERED_SESSIONS = 64
@@ -53,16 +53,18 @@ class Order:
 
 
 class Conversation:
-    def __init__(self, controller: Controller) -> None:
+    """Turns each observation into a reply."""
+
+    def __init__(self, plant_agent: PlantAgent) -> None:
         self.most_steps = float("inf")
         self.order = Order()
         self.counts: Counter[str] = Counter()
-        self._controller = controller
+        self._plant_agent = plant_agent
         self._reply: Reply
 
     @property
     def done(self) -> bool:
-        return self._controller.agent.experience.steps >= self.most_steps
+        return self._plant_agent.agent.progress.steps >= self.most_steps
 
     def answer(self, seen: Observation) -> Reply:
         """Learns what `seen` teaches. Raises `Refused`."""
@@ -74,17 +76,19 @@ class Conversation:
             if self.done:
                 self._reply = reply_to(seen, done=True)
             else:
-                self._reply = reply_to(seen, *self._controller.choose())
+                action = self._plant_agent.act()
+                chance = None if action is None else self._plant_agent.agent.probability
+                self._reply = reply_to(seen, action, chance)
         self.counts[arrival] += 1
         return self._reply
 
     def _take(self, seen: Observation, arrival: Arrival) -> None:
         try:
             if seen.step:
-                check_outcome(seen, self._controller.mode)
+                check_follows(seen, self._plant_agent.mode)
             if arrival == "next" and not self._reply.done:
-                self._controller.learn(seen)
+                self._plant_agent.observe(seen)
             else:
-                self._controller.begin(seen, first=arrival == "start")
+                self._plant_agent.begin(seen, first=arrival == "start")
         except InputError as error:
             raise Refused("malformed", str(error)) from None

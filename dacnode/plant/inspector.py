@@ -4,19 +4,18 @@ Besides reading every message, it holds back one reply, and later sends an old o
 another, since a plant that mishandles either works until the first fault in the field.
 """
 
-import random
 from collections import Counter
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from dacnode.errors import InputError
-from dacnode.learning.space import Space
+from dacnode.learning.space import Action, Space, checked_action, random_action, same_action
 from dacnode.plant import protocol
 from dacnode.plant.conversation import Arrival, Order
 from dacnode.plant.protocol import Observation, Refusal, Refused, Reply
 from dacnode.settings.plants import Mode
-from dacnode.tasks.readings import check_outcome, check_values
+from dacnode.tasks.readings import check_follows, check_values
 
 Level = Literal["error", "warning"]
 _SILENCE_AFTER, _OLD_REPLY_AFTER = 2, 5  # observations
@@ -35,7 +34,7 @@ class Inspector:
         self.findings: Counter[Finding] = Counter()
         self._space, self._mode = space, mode
         self._count = count
-        self._random = random.Random(0)
+        self._random = np.random.default_rng(0)
         self._order = Order()
         self._reply: Reply | None = None
         self._probes = [] if mode == "shadow" else [_SILENCE_AFTER, _OLD_REPLY_AFTER]
@@ -62,7 +61,7 @@ class Inspector:
         try:
             seen = protocol.read_observation(payload)
             if seen.step:
-                check_outcome(seen, self._mode)
+                check_follows(seen, self._mode)
             check_values(seen, self._space)
             arrival = self._order.classify(seen)
         except InputError as error:
@@ -104,7 +103,7 @@ class Inspector:
         if all(seen.forced for seen in steps):
             self.note("warning", "every action was forced, so the policy would learn nothing")
         if self._mode == "shadow" and (
-            len({seen.action for seen in steps}) == 1
+            all(seen.action == steps[0].action for seen in steps)
             or all(seen.probability == 1 for seen in steps)
         ):
             self.note("warning", "the controller does not explore, so there is little to learn")
@@ -123,8 +122,10 @@ class Inspector:
     def _answer(self, seen: Observation) -> Reply:
         if seen.ends or self._mode == "shadow" or self.done:
             return protocol.reply_to(seen, done=self.done)
+        if not isinstance(self._space.actions, int):
+            return protocol.reply_to(seen, random_action(self._space, self._random))
         allowed = [k for k in range(self._space.action_count) if seen.mask is None or seen.mask[k]]
-        return protocol.reply_to(seen, self._random.choice(allowed), 1 / len(allowed))
+        return protocol.reply_to(seen, int(self._random.choice(allowed)), 1 / len(allowed))
 
     def _examine(self, seen: Observation, arrival: Arrival) -> None:
         last = self._order.last
@@ -164,14 +165,20 @@ class Inspector:
         if seen.action is None:
             text = "it leaves out `action`, so a node that restarts mid-step may credit another"
             self.note("warning", text)
-        elif last.mask is not None and not last.mask[seen.action]:
+        elif last.mask is not None and isinstance(seen.action, int) and not last.mask[seen.action]:
             self.note("warning", "it applied an action that its own mask forbade")
         elif self._mode == "shadow":
             if seen.probability is None and not seen.forced:
                 self.note("warning", "it reports no `probability`, so the node would estimate it")
-        elif seen.action != self._reply.action and not seen.forced:
+        elif not (seen.forced or self._was_applied(seen.action, self._reply.action)):
             text = "`action` is not the reply's, yet not `forced`: do actions count from 0?"
             self.note("error", text)
+
+    def _was_applied(self, applied: Action, replied: Action) -> bool:
+        space = self._space
+        return replied is not None and same_action(
+            space, checked_action(space, applied), checked_action(space, replied)
+        )
 
     def _check_bounds(self, seen: Observation) -> None:
         if self._space.low is not None:

@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import quote
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from dacnode.errors import InputError
-from dacnode.learning.space import Space
-from dacnode.settings.base import Action, Index
+from dacnode.learning.space import Action, Space
+from dacnode.settings.base import Index
 from dacnode.settings.plants import Mode, Mqtt
-from dacnode.tasks.readings import Chance, Reading, plain
+from dacnode.tasks.readings import Chance, PlainAction, Reading, plain
 
 VERSION: Literal[1] = 1
 MAX_BYTES = 1_000_000
@@ -55,7 +56,7 @@ class Reply(Message, frozen=True, kw_only=True):
     session: Session
     episode: Index
     step: Index
-    action: Action | None
+    action: PlainAction | None
     probability: Chance | None
     done: bool = False
 
@@ -112,7 +113,7 @@ def read_observation(payload: bytes) -> Observation:
 
 def reply_to(
     seen: Observation,
-    action: int | None = None,
+    action: Action = None,
     probability: float | None = None,
     done: bool = False,
 ) -> Reply:
@@ -121,7 +122,7 @@ def reply_to(
         session=seen.session,
         episode=seen.episode,
         step=seen.step,
-        action=action,
+        action=plain(action) if isinstance(action, np.ndarray) else action,
         probability=probability,
         done=done,
     )

@@ -5,7 +5,14 @@ import numpy as np
 from dacnode.basics import digest
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.observations import Mask
-from dacnode.learning.space import Observation, Space
+from dacnode.learning.space import (
+    Action,
+    Observation,
+    Space,
+    checked_action,
+    describe_actions,
+    random_action,
+)
 from dacnode.plant.client import Plant
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
@@ -29,7 +36,7 @@ class ServedTask:
             )
         self._shadow, self._deadline = settings.env.mode == "shadow", settings.env.deadline
         try:
-            task = served_task(settings.env, topology.folder)
+            task = served_task(settings.env, topology.folder, topology.fleet)
         except SettingError as error:
             raise InputError(f"{topology.source}: node {name}: {error.under('env')}") from None
         if shape(task.space) != shape(plan.task.space):
@@ -38,7 +45,8 @@ class ServedTask:
         assert task.environment is not None
         seed = digest(topology.fleet.seed, name, "plant")
         self._environment, self._random = task.environment(seed), np.random.default_rng(seed)
-        self._behavior = np.atleast_2d(settings.behavior or np.ones(task.space.action_count))
+        self._behavior = None if settings.behavior is None else np.atleast_2d(settings.behavior)
+        self._space = task.space
 
     async def run(self, plant: Plant) -> None:
         """Until the node is done."""
@@ -61,12 +69,14 @@ class ServedTask:
             if action is None:
                 action, chance = self._own_choice(state, mask)
             await self._metronome.wait()
-            state, mask, reward, terminated, truncated = self._environment.step(action)
+            state, mask, reward, terminated, truncated = self._environment.step(
+                checked_action(self._space, action)
+            )
             self.steps += 1
             reply = await plant.observe(
                 self.name,
                 state,
-                reward,
+                np.asarray(reward).item(),
                 mask=mask,
                 terminated=terminated,
                 truncated=truncated,
@@ -76,8 +86,11 @@ class ServedTask:
             )
         return not reply.done
 
-    def _own_choice(self, state: Observation, mask: Mask) -> tuple[int, float]:
-        chances = self._behavior[state if len(self._behavior) > 1 else 0]
+    def _own_choice(self, state: Observation, mask: Mask) -> tuple[Action, float | None]:
+        if not isinstance(self._space.actions, int):
+            return random_action(self._space, self._random), None
+        behavior = np.ones((1, self._space.actions)) if self._behavior is None else self._behavior
+        chances = behavior[state if len(behavior) > 1 else 0]
         chances = chances * (1 if mask is None else np.asarray(mask, bool))
         chances /= chances.sum()
         action = int(self._random.choice(len(chances), p=chances))
@@ -86,6 +99,6 @@ class ServedTask:
 
 def shape(space: Space) -> str:
     if space.features:
-        return f"{space.action_count} actions with a row of {len(space.features)} features each"
+        return f"{describe_actions(space)} with a row of {len(space.features)} features each"
     seen = f"{space.states} states" if space.states else f"a vector of {space.size}"
-    return f"{space.action_count} actions and {seen}"
+    return f"{describe_actions(space)} and {seen}"

@@ -9,6 +9,9 @@ MAX_STATES = 1_000_000
 MAX_ACTIONS = 1_000
 MAX_PARAMETERS = 5_000_000
 MAX_REWARD = 1e12
+MAX_READING = 1e12
+MAX_INPUTS = 10_000
+MAX_ACTION_SIZE = 100  # numbers in one continuous or multi-discrete action
 SUM_TOLERANCE = 2e-3  # three probabilities of 0.333 are meant to sum to 1
 
 Probability = Annotated[float, Meta(ge=0, le=1)]
@@ -18,7 +21,7 @@ Reward = Annotated[float, Meta(ge=-MAX_REWARD, le=MAX_REWARD)]
 Count = Annotated[int, Meta(ge=1, le=2**53)]
 Index = Annotated[int, Meta(ge=0, le=2**53)]
 State = Annotated[int, Meta(ge=0, lt=MAX_STATES)]
-Action = Annotated[int, Meta(ge=0, lt=MAX_ACTIONS)]
+ActionNumber = Annotated[int, Meta(ge=0, lt=MAX_ACTIONS)]
 Name = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]{1,200}\Z", description="a name")]
 ImportPath = Annotated[str, Meta(pattern=r"^.+:[\w.]+\Z", description="module:name")]
 # The loader makes these absolute, starting from the topology file's folder.

@@ -63,7 +63,7 @@ class Network(Settings, frozen=True):
     interval: Annotated[float, Meta(ge=0.001, le=3600)] = 0.05
     idle_after: Positive = 10
     round_steps: Count | None = None
-    wire: Literal["float64", "float32"] = "float64"
+    wire: Literal["float64", "float32"] | None = None
 
 
 class Fairness(Settings, frozen=True):
@@ -120,6 +120,8 @@ class FleetSettings(Settings, frozen=True):
     """Every top-level key but `defaults`, `nodes` and `count`."""
 
     version: Literal[1] = 1
+    edition: Literal[1, 2] = 2
+    """Which release's defaults apply. A stored run keeps those that it began with."""
     fleet: Name | None = None
     seed: Index = 0
     steps: Count | None = None

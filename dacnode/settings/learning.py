@@ -62,7 +62,7 @@ class Taper(Settings, frozen=True):
 class Critic(Settings, frozen=True):
     features: Features | None = None
     private_features: Features | None = None
-    shared: bool = False
+    shared: bool | None = None
     step: NonNegative | None = None
     taper: Taper | Literal["off"] | None = None
     decay: Probability | None = None
@@ -88,12 +88,24 @@ class Traces(Settings, frozen=True):
     follow_on_cap: Annotated[float, Meta(ge=1)] | Literal["off"] | None = None
 
 
+class Neural(Settings, frozen=True):
+    """The neural learner. With `private` off, every node has the very same policy."""
+
+    width: Annotated[
+        int, Meta(ge=4, le=1024, multiple_of=4, description="a multiple of 4, up to 1024")
+    ] = 64
+    step: Annotated[float, Meta(gt=0, le=1)] = 0.002
+    updates: Annotated[float, Meta(gt=0, le=1000)] | None = None
+    private: bool = True
+
+
 class Learning(Settings, frozen=True):
     weight: NonNegative = 1
-    discount: Probability | list[Probability] = 0.9
+    discount: Probability | list[Probability] | None = None
     behavior: list[Probability] | list[list[Probability]] | None = None
-    exploration: Probability = 0.2
+    exploration: Probability | None = None
     replay: Annotated[float, Meta(ge=0, le=1000)] | None = None
     critic: Critic = Critic()
     actor: Actor = Actor()
     traces: Traces = Traces()
+    neural: Neural | None = None

@@ -6,17 +6,20 @@ from msgspec import Meta
 
 from dacnode.settings.base import (
     MAX_ACTIONS,
+    MAX_INPUTS,
     MAX_STATES,
-    Action,
+    ActionNumber,
     Count,
     FilePath,
     Kind,
     Name,
     Probability,
     Reward,
+    Settings,
     State,
 )
 
+Choices = Annotated[int, Meta(ge=1, le=MAX_ACTIONS)]
 HighwayState = Annotated[int, Meta(ge=1, le=15)]
 
 
@@ -31,11 +34,25 @@ class Highway(Kind, frozen=True, tag="highway"):
 class Table(Kind, frozen=True, tag="table"):
     """Rows of state, action, next state, probability and reward: inline, or in `file`."""
 
-    transitions: list[tuple[State, Action, State, Probability, Reward]] | None = None
+    transitions: list[tuple[State, ActionNumber, State, Probability, Reward]] | None = None
     file: FilePath | None = None
     start: dict[State, Probability] | State | None = None
     terminal: list[State] | None = None
     time_limit: Count | None = None
+
+
+class Range(Settings, frozen=True):
+    """Continuous actions: a number each, or a list with an entry per actuator."""
+
+    low: Reward | list[Reward]
+    high: Reward | list[Reward]
+
+
+class Wrapper(Settings, frozen=True, rename={"class_path": "class"}):
+    """A Gymnasium wrapper that takes options: its name there, or `module:Class`."""
+
+    class_path: Name
+    options: dict[str, Any] = {}
 
 
 class Gymnasium(Kind, frozen=True, tag="gymnasium"):
@@ -43,6 +60,7 @@ class Gymnasium(Kind, frozen=True, tag="gymnasium"):
 
     id: Name
     options: dict[str, Any] = {}
+    wrappers: list[Name | Wrapper] = []
     masks: bool = True
     low: list[float] | None = None
     high: list[float] | None = None
@@ -53,11 +71,12 @@ class Observed(Kind, frozen=True, kw_only=True):
 
     Exactly one of: `states` (a state number), `size` or `low` and `high` (a vector),
     `features` (a row of these named numbers per action).
+    `actions` is how many there are, a list of such counts for several choices, or a range.
     """
 
-    actions: Annotated[int, Meta(ge=1, le=MAX_ACTIONS)] | None = None
+    actions: Choices | list[Choices] | Range | None = None
     states: Annotated[int, Meta(ge=1, le=MAX_STATES)] | None = None
-    size: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    size: Annotated[int, Meta(ge=1, le=MAX_INPUTS)] | None = None
     low: list[float] | None = None
     high: list[float] | None = None
     features: list[Name] | None = None

@@ -46,6 +46,8 @@ class Host:
 
 
 class Simulation:
+    """Every node of a topology, and the events that are due."""
+
     def __init__(self, topology: Topology, history: bool = True) -> None:
         fleet = topology.fleet
         check_simulable(topology)
@@ -84,8 +86,8 @@ class Simulation:
         topology, journal = self.topology, host.journal
         host.boots += 1
         host.node = Node(
-            topology,
-            host.name,
+            topology.plan(host.name),
+            topology.membership(host.name),
             digest(topology.fleet.seed, host.name, host.boots),
             self.now,
             journal.log,
@@ -114,13 +116,13 @@ class Simulation:
     def _deliver(self, host: Host, mail: list[tuple[str, bytes]]) -> None:
         if host.up:
             for sender, message in mail:
-                host.node.rounds.receive(sender, message, self.now)
+                host.node.receive(sender, message, self.now)
             self._advance(host)
 
     def _advance(self, host: Host) -> None:
         node, now = host.node, self.now
         try:
-            message = node.rounds.advance(now, UNLIMITED)
+            message = node.advance(now, UNLIMITED)
         except RunError as error:
             host.journal.log("error", "failed", str(error))
             raise RunError(f"node {host.name}: {error}") from error
@@ -131,12 +133,12 @@ class Simulation:
                 for delay in link.delays(now):
                     self._send(now + LATENCY + delay, host.name, message, receiver)
         if self._history:
-            host.journal.follow(node, now, force=node.rounds.done)
-        if node.rounds.done:
+            host.journal.follow(node, now, force=node.done)
+        if node.done:
             host.up, host.stopped_at = False, now
-            host.journal.log("info", "done", f"done after {node.experience.steps} steps")
-        elif node.rounds.deadline < host.wake_at:
-            host.wake_at = max(node.rounds.deadline, now)
+            host.journal.log("info", "done", f"done after {node.steps} steps")
+        elif node.deadline < host.wake_at:
+            host.wake_at = max(node.deadline, now)
             self._at(host.wake_at, self._wake, host)
 
     def _save(self, host: Host, node: Node) -> None:

@@ -1,6 +1,8 @@
 """One node's folder in a run. docs/files.md describes each file."""
 
+import contextlib
 import platform
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +11,11 @@ import numpy as np
 
 from dacnode.basics import Logger
 from dacnode.errors import InputError
-from dacnode.learning.linear.learner import COMPILED
-from dacnode.learning.policy import PolicyFile
+from dacnode.learning.learner import COMPILED
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.space import Space
 from dacnode.node.journal import Journal, Record
-from dacnode.node.snapshot import Run, Snapshot
+from dacnode.node.snapshot import RunIdentity, Snapshot, describe_run
 from dacnode.storage import checkpoint
 from dacnode.storage.files import append_lines, drop_torn_line, write_json, write_whole
 from dacnode.topology.keys import file_name
@@ -26,6 +28,8 @@ _JSON = msgspec.json.Encoder()
 
 
 class NodeFolder:
+    """The paths in it, and every read and write of them."""
+
     def __init__(self, run: Path, name: str) -> None:
         self.name = name
         self.path = path = run / file_name(name)
@@ -38,8 +42,16 @@ class NodeFolder:
         self.history = path / "history.jsonl"
         self.transitions = path / "transitions.jsonl"
 
-    def resume(self, run: Run, log: Logger) -> Snapshot | None:
+    def edition(self) -> int | None:
+        """That of the defaults which the stored run began with. `resume` reports any damage."""
+        for path in self.checkpoint, self.previous:
+            with contextlib.suppress(OSError, ValueError, InputError):
+                return checkpoint.decode(path.read_bytes()).edition
+        return None
+
+    def resume(self, topology: Topology, log: Logger) -> Snapshot | None:
         """The newest whole checkpoint. One that is another run's is refused, and left alone."""
+        run = describe_run(self.name, topology.plan(self.name), topology.fleet)
         damaged = []
         for path in filter(Path.exists, (self.checkpoint, self.previous)):
             try:
@@ -50,7 +62,9 @@ class NodeFolder:
             except InputError as error:
                 raise InputError(f"{path}: {error}") from None
             if other := [
-                k for k in Run.__struct_fields__ if getattr(run, k) != getattr(snapshot.run, k)
+                k
+                for k in RunIdentity.__struct_fields__
+                if getattr(run, k) != getattr(snapshot.run, k)
             ]:
                 what = " and ".join(other).replace("_", " ")
                 raise InputError(
@@ -104,6 +118,13 @@ class NodeFolder:
     def wipe(self) -> None:
         for path in self.checkpoint, self.previous, self.result:
             path.unlink(missing_ok=True)
+
+
+def as_begun(topology: Topology, run: Path, names: Iterable[str]) -> Topology:
+    """The topology with the defaults that these nodes' stored run began with, if they have one."""
+    stored = (NodeFolder(run, name).edition() for name in names)
+    edition = next(filter(None, stored), topology.fleet.edition)
+    return topology if edition == topology.fleet.edition else topology.changed({"edition": edition})
 
 
 def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:

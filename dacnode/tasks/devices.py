@@ -14,8 +14,9 @@ from dacnode.learning.agent import Agent
 from dacnode.learning.space import Space
 from dacnode.settings.plants import Mode, Python
 from dacnode.settings.tasks import Observed
-from dacnode.tasks.readings import Controller, Reading, check_outcome, plain
-from dacnode.tasks.task import Task, declared_space, import_object
+from dacnode.tasks.declared import declared_space
+from dacnode.tasks.readings import PlantAgent, Reading, check_follows, plain
+from dacnode.tasks.task import Task, import_object
 
 _IN_ORDER = "state", "reward", "terminated", "truncated"
 _FORMS = "states", "size", "low", "high", "features"
@@ -97,7 +98,7 @@ def next_reading(returned: Any, mode: Mode) -> Reading:
             wanted = "(state, reward), (state, reward, terminated, truncated) or a dict"
             raise InputError(f"step must return {wanted}, not {returned!r:.60}")
     seen = _reading("step", fields)
-    check_outcome(seen, mode)
+    check_follows(seen, mode)
     return seen
 
 
@@ -112,7 +113,10 @@ def _builtins(value: Any) -> Any:
 
 def _reading(method: str, fields: Mapping[str, Any]) -> Reading:
     try:
-        return msgspec.convert(_builtins(dict(fields)), Reading, strict=False)
+        given = _builtins(dict(fields))
+        if isinstance(given.get("reward"), list) and len(given["reward"]) == 1:
+            given["reward"] = given["reward"][0]
+        return msgspec.convert(given, Reading, strict=False)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"{method} returned something wrong: {error}") from None
 
@@ -121,7 +125,7 @@ class _Simulated:
     """On a virtual clock there is no waiting for a sensor to recover, so a failure ends the run."""
 
     def __init__(self, device: DeviceClass, agent: Agent, seed: int) -> None:
-        self._controller = Controller(agent, device.settings.mode)
+        self._plant_agent = PlantAgent(agent, device.settings.mode)
         self._device = self._guarded(device.make, seed)
         if hasattr(self._device, "close"):
             weakref.finalize(self, self._device.close)
@@ -132,14 +136,14 @@ class _Simulated:
         return True
 
     def _step(self) -> None:
-        controller, device = self._controller, self._device
-        if not controller.agent.in_episode:
-            controller.begin(first_reading(device.reset()))
-        controller.learn(next_reading(device.step(controller.choose()[0]), controller.mode))
+        plant_agent, device = self._plant_agent, self._device
+        if not plant_agent.agent.in_episode:
+            plant_agent.begin(first_reading(device.reset()))
+        plant_agent.observe(next_reading(device.step(plant_agent.act()), plant_agent.mode))
 
     def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
         except Exception as error:  # the class is the user's own code
-            step = self._controller.agent.experience.steps
+            step = self._plant_agent.agent.progress.steps
             raise RunError(f"the task failed at step {step}: {describe_failure(error)}") from error

@@ -24,8 +24,10 @@ class Header(msgspec.Struct):
 
 
 class Transition(msgspec.Struct):
+    """One row of a log."""
+
     state: Seen
-    action: int
+    action: int | float | list[int | float]
     reward: float
     next_state: Seen
     probability: float | None = None
@@ -72,13 +74,13 @@ def _read_jsonl(path: Path) -> Iterator[tuple[int, Header | Transition]]:
 
 def _read_csv(path: Path) -> Iterator[tuple[int, Header | Transition]]:
     numbered: dict[str, list[str]] = {}
-    for line, row in read_rows(path, ("action", "reward")):
+    for line, row in read_rows(path, ("reward",)):
         try:
             if not numbered:
                 _refuse_near_misses(list(row.cells))
                 numbered = {
                     name: _numbered(row, name)
-                    for name in ("state", "next_state", "mask", "next_mask")
+                    for name in ("state", "action", "next_state", "mask", "next_mask")
                 }
             yield line, _transition(row, numbered)
         except InputError as error:
@@ -101,7 +103,7 @@ def _transition(row: Row, numbered: dict[str, list[str]]) -> Transition:
 
     return Transition(
         seen("state"),
-        row.whole("action"),
+        [_number(row, column) for column in numbered["action"]] or _number(row, "action"),
         row.number("reward"),
         seen("next_state"),
         row.optional("probability"),
@@ -113,6 +115,11 @@ def _transition(row: Row, numbered: dict[str, list[str]]) -> Transition:
         row.optional("discount"),
         row.flag("forced"),
     )
+
+
+def _number(row: Row, name: str) -> int | float:
+    number = row.number(name)
+    return int(number) if number.is_integer() else number
 
 
 def _refuse_near_misses(names: list[str]) -> None:

@@ -4,14 +4,16 @@ from pathlib import Path
 
 from dacnode.basics import digest
 from dacnode.errors import SettingError
+from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.plants import Mqtt, Python
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.catalogue import build_task
+from dacnode.tasks.declared import declared_space
 from dacnode.tasks.devices import device_task
-from dacnode.tasks.task import Task, declared_space
+from dacnode.tasks.task import Task
 
 
-def plant_task(settings: Mqtt | Python, folder: Path) -> Task:
+def plant_task(settings: Mqtt | Python, folder: Path, fleet: FleetSettings) -> Task:
     if isinstance(settings, Python):
         return device_task(settings, folder)
     if (settings.mode == "deadline") != (settings.deadline is not None):
@@ -20,14 +22,14 @@ def plant_task(settings: Mqtt | Python, folder: Path) -> Task:
     if settings.plant is None or declares_space(settings):
         space = declared_space(settings)
     else:
-        space = served_task(settings, folder).space
+        space = served_task(settings, folder, fleet).space
     return Task(space, digest(space))
 
 
-def served_task(settings: Mqtt, folder: Path) -> Task:
+def served_task(settings: Mqtt, folder: Path, fleet: FleetSettings) -> Task:
     assert settings.plant is not None
     try:
-        return build_task(settings.plant, folder, bounded_run=False)
+        return build_task(settings.plant, folder, fleet)
     except SettingError as error:
         raise error.under("plant") from None
 

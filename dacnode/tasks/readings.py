@@ -3,35 +3,31 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import numpy as np
 from msgspec import Meta, Struct
 
 from dacnode.errors import InputError
-from dacnode.learning.agent import Agent, check_step
-from dacnode.learning.observations import (
-    MASKED,
-    UNTRIED,
-    checked_mask,
-    checked_numbers,
-    checked_state,
-)
-from dacnode.learning.space import Space
-from dacnode.settings.base import Action, Probability, Reward
+from dacnode.learning.agent import Agent, check_outcome
+from dacnode.learning.observations import checked_mask, checked_observation
+from dacnode.learning.space import Action, Space, checked_action
+from dacnode.settings.base import ActionNumber, Probability, Reward
 from dacnode.settings.plants import Mode
 
 Chance = Annotated[float, Meta(gt=0, le=1)]
+PlainAction = ActionNumber | float | list[int | float]
 Warn = Callable[[str], None]
 _STEPS_TO_JUDGE = 1000  # whether a watched controller explores
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An observation, and all that a plant says about the step that led to it."""
+
     state: int | list[float | list[float]]
     mask: list[bool | Annotated[int, Meta(ge=0, le=1)]] | None = None
     reward: Reward | None = None
     terminated: bool = False
     truncated: bool = False
     discount: Probability | None = None
-    action: Action | None = None
+    action: PlainAction | None = None
     probability: Chance | None = None
     forced: bool = False
 
@@ -47,7 +43,7 @@ def plain(value: Any) -> Any:
     return value.tolist()
 
 
-def check_outcome(seen: Reading, mode: Mode) -> None:
+def check_follows(seen: Reading, mode: Mode) -> None:
     """What a reading needs if it follows an action."""
     if seen.reward is None:
         raise InputError("every step after an episode's start needs a finite `reward`")
@@ -57,24 +53,23 @@ def check_outcome(seen: Reading, mode: Mode) -> None:
 
 
 def check_values(seen: Reading, space: Space) -> None:
-    (checked_state if space.states else checked_numbers)(space, seen.state)
-    if seen.mask is not None and not seen.terminated:
-        checked_mask(space, seen.mask)
-    check_step(
-        space.action_count, seen.action or 0, seen.probability, seen.reward or 0, seen.discount
-    )
+    checked_observation(space, seen.state)
+    if not seen.terminated:
+        checked_mask(space, seen.mask, may_be_empty=seen.truncated)
+    if seen.action is not None:
+        checked_action(space, seen.action)
+    check_outcome(seen.probability, seen.reward or 0, seen.discount)
 
 
-class Controller:
-    """Call `begin`, then `choose` and `learn` in turn. A bad reading raises and changes nothing."""
+class PlantAgent:
+    """Hands a plant's readings to an `Agent`. In shadow mode it only watches."""
 
     def __init__(self, agent: Agent, mode: Mode, warn: Warn = lambda text: None) -> None:
         self.agent, self.mode, self._warn = agent, mode, warn
-        self.forced_steps = 0
-        self._last: Reading
-        self._chosen: tuple[int | None, float | None] = None, None
-        self._estimated_steps = 0
-        self._tried = np.zeros((0, 0), bool)
+        self._state: int | None = None
+        self._watched_steps = 0
+        self._first_actions: dict[int | None, PlainAction | None] = {}
+        self._varies = False
 
     def begin(self, seen: Reading, first: bool = True) -> None:
         check_values(seen, self.agent.space)
@@ -82,51 +77,36 @@ class Controller:
             self.agent.in_episode = False
         else:
             self.agent.begin(seen.state, seen.mask, first=first)
-        self._last = seen
+        self._state = seen.state if isinstance(seen.state, int) else None
 
-    def choose(self) -> tuple[int | None, float | None]:
-        acts = self.agent.in_episode and self.mode != "shadow"
-        self._chosen = self.agent.choose() if acts else (None, None)
-        return self._chosen
+    def act(self) -> Action:
+        """None when the plant is to act by itself, or not at all."""
+        return self.agent.act() if self.agent.in_episode and self.mode != "shadow" else None
 
-    def learn(self, seen: Reading) -> None:
-        chosen, probability = self._chosen
-        action, forced = chosen if seen.action is None else seen.action, seen.forced
-        assert action is not None and seen.reward is not None
-        if self.mode != "shadow":
-            forced = forced or action != chosen
-        elif (probability := seen.probability) is None and not forced:
-            check_values(seen, self.agent.space)
-            self._note_tried(action)
+    def observe(self, seen: Reading) -> None:
+        assert seen.reward is not None
         self.agent.observe(
-            action,
-            None if forced else probability,
             seen.reward,
             seen.state,
             seen.mask,
             terminated=seen.terminated,
             truncated=seen.truncated,
             discount=seen.discount,
-            forced=forced,
+            action=seen.action,
+            probability=seen.probability,
+            forced=seen.forced,
         )
-        self._last = seen
-        self.forced_steps += forced
+        if self.mode == "shadow" and seen.probability is None and not seen.forced:
+            self._watch(seen.action)
+        self._state = seen.state if isinstance(seen.state, int) else None
 
-    def _note_tried(self, action: int) -> None:
-        """As in a log, an action that was never tried in a state is hidden from learning there."""
-        space, state = self.agent.space, self._last.state
-        if not self._estimated_steps:
+    def _watch(self, action: PlainAction | None) -> None:
+        self._watched_steps += 1
+        if self._watched_steps == 1 and self.agent.learner.needs_probabilities:
             self._warn("the watched controller reports no probabilities, so they are estimated")
-            self._tried = np.zeros((space.states or 1, space.action_count), bool)
-        self._estimated_steps += 1
-        tried = self._tried[state if isinstance(state, int) else 0]
-        forbidden = self.agent.learner.rows.forbidden
-        if isinstance(state, int) and not forbidden[state, action] & MASKED:
-            tried[action] = True
-            forbidden[state] = forbidden[state] & MASKED | UNTRIED * ~tried
-        elif space.states is None:
-            tried[action] = True
-        if self._estimated_steps == _STEPS_TO_JUDGE and self._tried.sum(1).max() <= 1:
+        if self._watched_steps <= _STEPS_TO_JUDGE:
+            self._varies |= self._first_actions.setdefault(self._state, action) != action
+        if self._watched_steps == _STEPS_TO_JUDGE and not self._varies:
             self._warn(
                 f"too little exploration to learn from: in {_STEPS_TO_JUDGE} steps, the watched "
                 "controller never took two different actions in one state"

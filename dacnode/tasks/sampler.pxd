@@ -1,12 +1,15 @@
 cimport cython
 
-from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.learner cimport Learner
 from dacnode.learning.randomness cimport RandomNumbers
+
+cdef double _USUAL
 
 @cython.final
 cdef class Sampler:
-    cdef RandomNumbers stream
+    cdef RandomNumbers random
     cdef Py_ssize_t actions
+    cdef list masks
     cdef Py_ssize_t[::1] first_outcome
     cdef double[::1] probability, rewards, start_ladder
     cdef int[::1] next_state, start_states
@@ -20,4 +23,5 @@ cdef class Sampler:
     cpdef void reset(self) noexcept
     @cython.locals(left=double, outcome=Py_ssize_t)
     cpdef void step(self, Py_ssize_t action) noexcept
-    cpdef void run(self, Experience experience, long long count) noexcept
+    cpdef void run(self, Learner learner, long long count)
+    cdef bytes _forbidden(self)

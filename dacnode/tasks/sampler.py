@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from dacnode.learning.linear.experience import Experience
+from dacnode.learning.learner import USUAL, Learner
 from dacnode.learning.randomness import RandomNumbers
 from dacnode.tasks.model import Model
 
+_USUAL = USUAL  # the C copy
+
 
 class Sampler:
-    def __init__(self, model: Model, stream: RandomNumbers) -> None:
-        self.stream = stream
+    """After `reset` or `step`, its attributes say what happened."""
+
+    def __init__(self, model: Model, random: RandomNumbers) -> None:
+        self.random = random
         self.actions = model.space.action_count
         pairs = model.state * self.actions + model.action
         possible = np.flatnonzero(model.probability > 0)
@@ -22,6 +26,11 @@ class Sampler:
         self.stops = model.stops.astype(np.uint8)
         self.start_states = np.flatnonzero(model.start).astype(np.int32)
         self.start_ladder = np.cumsum(model.start[model.start > 0])
+        self.masks = (
+            [None if row.all() else (~row).tobytes() for row in model.allowed]
+            if not model.allowed.all()
+            else None
+        )
         self.time_limit = model.time_limit or -1
         self.state = 0
         self.age = 0
@@ -30,7 +39,7 @@ class Sampler:
         self.over = True
 
     def reset(self) -> None:
-        drawn = self.stream.uniform()
+        drawn = self.random.uniform()
         low = 0
         high = self.start_states.shape[0] - 1
         while low < high:
@@ -47,7 +56,7 @@ class Sampler:
         pair = self.state * self.actions + action
         outcome = self.first_outcome[pair]
         last = self.first_outcome[pair + 1] - 1
-        left = self.stream.uniform()
+        left = self.random.uniform()
         while outcome < last and left >= self.probability[outcome]:
             left -= self.probability[outcome]
             outcome += 1
@@ -57,15 +66,22 @@ class Sampler:
         self.age += 1
         self.over = self.terminated or self.stops[self.state] or self.age == self.time_limit
 
-    def run(self, experience: Experience, count: int) -> None:
-        """Takes `count` steps without leaving compiled code."""
+    def run(self, learner: Learner, count: int) -> None:
+        """Takes `count` steps without leaving compiled code. They need no `Agent` to check them."""
         for _ in range(count):
             if self.over:
                 self.reset()
-                experience.begin(self.state, True)
-            action = experience.choose()
+                learner.progress.begin_episode()
+                learner.begin(self.state, self._forbidden(), True)
+            action = learner.act()
             self.step(action)
-            discount = 0.0 if self.terminated else experience.discount_at(self.state)
-            experience.learn(action, experience.probability, self.reward, discount, self.state)
+            discount = 0.0 if self.terminated else _USUAL
+            forbidden = None if self.terminated else self._forbidden()
+            learner.observe(
+                action, learner.probability, self.reward, discount, self.state, forbidden
+            )
             if self.over:
-                experience.end()
+                learner.progress.end_episode()
+
+    def _forbidden(self) -> bytes | None:
+        return None if self.masks is None else self.masks[self.state]

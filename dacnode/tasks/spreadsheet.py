@@ -89,7 +89,7 @@ def _header(path: Path, text: Iterator[str]) -> tuple[int, str, list[str]]:
         for separator in ",;\t|":
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
-            if "action" in header and len(header) > 1:
+            if {"action", "action_0"} & set(header) and len(header) > 1:
                 twice = {name for name in header if name and header.count(name) > 1}
                 if twice:
                     raise InputError(f"{path}:{number}: the column `{min(twice)}` appears twice")

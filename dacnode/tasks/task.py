@@ -12,28 +12,34 @@ import numpy as np
 from dacnode.basics import digest
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.agent import Agent
+from dacnode.learning.encoding import Encoding
 from dacnode.learning.observations import Mask
 from dacnode.learning.randomness import RandomNumbers
-from dacnode.learning.space import Bounds, Observation, Space
-from dacnode.settings.tasks import Observed
+from dacnode.learning.space import Action, Observation, Space
 from dacnode.tasks.model import Model
 from dacnode.tasks.sampler import Sampler
 
 
 class Source(Protocol):
+    """Where a node's own steps come from."""
+
     def run(self, count: int) -> bool:
         """Feeds its agent `count` steps. False once it has no more."""
 
 
 class Environment(Protocol):
+    """A task that can be stepped, with plain observations and actions."""
+
     def reset(self) -> tuple[Observation, Mask]: ...
 
-    def step(self, action: int) -> tuple[Observation, Mask, float, bool, bool]:
+    def step(self, action: Action) -> tuple[Observation, Mask, float, bool, bool]:
         """Returns the observation, its mask, the reward, terminated and truncated."""
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """A node's `env`, checked and ready to run."""
+
     space: Space
     fingerprint: int
     """Changes when the task does, so that a checkpoint of another is refused."""
@@ -43,8 +49,12 @@ class Task:
     """None for a plant, which steps the agent from outside."""
     model: Model | None = None
     warnings: tuple[str, ...] = ()
+    linear_warnings: tuple[str, ...] = ()
+    """Those that only concern the linear learner."""
     may_block: bool = False
     """A daemon steps it from outside, as a plant. Only the simulator uses its `source`."""
+    encoding: Encoding | None = None
+    """From and to the values of an environment that has its own."""
 
 
 class Episodes:
@@ -59,12 +69,11 @@ class Episodes:
             for _ in range(count):
                 if not agent.in_episode:
                     agent.begin(*self._environment.reset())
-                action, chance = agent.choose()
-                seen, mask, reward, ends, cut = self._environment.step(action)
-                agent.observe(action, chance, reward, seen, mask, terminated=ends, truncated=cut)
+                seen, mask, reward, ends, cut = self._environment.step(agent.act())
+                agent.observe(reward, seen, mask, terminated=ends, truncated=cut)
         except Exception as error:  # the environment is the user's own code
             cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-            raise RunError(f"the task failed at step {agent.experience.steps}: {cause}") from error
+            raise RunError(f"the task failed at step {agent.progress.steps}: {cause}") from error
         return True
 
 
@@ -90,14 +99,14 @@ class _Sampled:
 
 class _Compiled:
     def __init__(self, sampler: Sampler, agent: Agent) -> None:
-        self._sampler, self._experience = sampler, agent.experience
+        self._sampler, self._learner = sampler, agent.learner
 
     def run(self, count: int) -> bool:
-        self._sampler.run(self._experience, count)
+        self._sampler.run(self._learner, count)
         return True
 
 
-def finite_task(model: Model) -> Task:
+def finite_task(model: Model, encoding: Encoding | None = None) -> Task:
     def source(agent: Agent, seed: int) -> Source:
         sampled = _Sampled(model, seed)
         return Episodes(sampled, agent) if agent.record else _Compiled(sampled.sampler, agent)
@@ -106,36 +115,14 @@ def finite_task(model: Model) -> Task:
     arrays_of_states = model.terminates, model.start, model.stops
     content = (np.asarray(each, "<f8").tobytes() for each in (*arrays, *arrays_of_states))
     fingerprint = digest(*content, model.time_limit)
-    return Task(model.space, fingerprint, lambda seed: _Sampled(model, seed), source, model)
-
-
-def declared_space(settings: Observed) -> Space:
-    size = settings.size or len(settings.low or settings.high or ()) or None
-    forms = settings.states, size, settings.features or None
-    if sum(form is not None for form in forms) != 1:
-        raise SettingError(
-            "declare the observation by exactly one of `states` (a number), `size` or `low` and "
-            "`high` (a vector), and `features` (a row of named numbers per action)"
-        )
-    if settings.actions is None:
-        raise SettingError("`actions` is missing: how many the node can choose from")
-    if settings.features and len(set(settings.features)) < len(settings.features):
-        raise SettingError("a name appears twice", "features")
-    low, high = bounds(size or 0, settings.low, settings.high)
-    return Space(
-        settings.actions, settings.states, size, low, high, tuple(settings.features or ()) or None
+    return Task(
+        model.space,
+        fingerprint,
+        lambda seed: _Sampled(model, seed),
+        source,
+        model,
+        encoding=encoding,
     )
-
-
-def bounds(size: int, low: list[float] | None, high: list[float] | None) -> tuple[Bounds, Bounds]:
-    if low is None and high is None:
-        return None, None
-    if low is None or high is None or not len(low) == len(high) == size:
-        raise SettingError(f"`low` and `high` need {size} numbers each", "low" if low else "high")
-    for number, (lowest, highest) in enumerate(zip(low, high, strict=True)):
-        if lowest >= highest:
-            raise SettingError(f"must be above low, which is {lowest}", "high", number)
-    return tuple(low), tuple(high)
 
 
 def import_object(path: str, folder: Path) -> Any:

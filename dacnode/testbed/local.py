@@ -17,10 +17,9 @@ from dacnode.analysis.summary import summarise
 from dacnode.errors import InputError, RunError
 from dacnode.learning.policy import Policy
 from dacnode.node.journal import Journal, Record
-from dacnode.node.snapshot import describe_run
 from dacnode.settings.fleet import Crash
 from dacnode.storage.files import append_lines, locked, read_json, write_json
-from dacnode.storage.folder import NodeFolder
+from dacnode.storage.folder import NodeFolder, as_begun
 from dacnode.testbed.broker import broker_for
 from dacnode.testbed.ports import reserve_port
 from dacnode.topology.topology import Topology
@@ -47,7 +46,7 @@ class LocalFleet:
         show: Callable[[Record], None] | None = None,
     ) -> None:
         """`options` are the `--seed` and `--set` that `topology` was read with."""
-        self.topology, self.out = topology, out
+        self.topology, self.out = as_begun(topology, out, topology.nodes), out
         self.children: dict[str, Child] = {}
         self.steps = dict.fromkeys(topology.nodes, 0)
         self.overlay: dict[str, Any] = {}
@@ -69,6 +68,7 @@ class LocalFleet:
             self._check_resumable()
             self.overlay = await stack.enter_async_context(broker_for(self.topology, self.out))
             self.overlay["nodes"] = {name: self._ports(name, stack) for name in self.topology.nodes}
+            self.overlay["edition"] = self.topology.fleet.edition
             write_json(self._overlay_path, self.overlay)
             stack.push_async_callback(self._stop)
             for name in self.topology.nodes:
@@ -115,7 +115,7 @@ class LocalFleet:
             if folder.policy.exists():
                 policy = Policy.load(folder.policy)
                 policies[name] = policy.stored
-                if policy.space.states:
+                if policy.space.states and isinstance(policy.space.actions, int):
                     results[name].setdefault("policy", policy.table().tolist())
         return summarise(self.topology, results, policies)
 
@@ -132,7 +132,7 @@ class LocalFleet:
                 )
         for name in self.topology.nodes:
             journal = Journal(name, lambda: 0)
-            NodeFolder(self.out, name).resume(describe_run(self.topology, name), journal.log)
+            NodeFolder(self.out, name).resume(self.topology, journal.log)
             for event in journal.events if self._show else ():
                 self._heard(name, event)
 

@@ -6,7 +6,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -50,6 +50,7 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     mean_return: float | None
     disagreement: float | None
     neighbours: dict[str, _Link]
+    return_per: Literal["episode", "step"] = "episode"
 
 
 class _Endpoints(msgspec.Struct):

@@ -1,135 +1,106 @@
-"""One node's settings, checked against its task and resolved."""
+"""One node's settings, checked against its task, and the learner that follows from them."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
 
 import msgspec
 import numpy as np
 
-from dacnode.basics import Floats
-from dacnode.errors import InputError, SettingError
-from dacnode.learning import fairness
-from dacnode.learning.linear.layout import Layout
-from dacnode.learning.linear.rule import Rule, resolve
-from dacnode.learning.policy import Policy
-from dacnode.learning.space import Space
-from dacnode.settings.base import SUM_TOLERANCE
+from dacnode.basics import Floats, digest
+from dacnode.learning.fairness import Weighting
+from dacnode.learning.learner import Learner
+from dacnode.learning.linear.layout import Layout, canonical
+from dacnode.learning.linear.learner import LinearLearner
+from dacnode.learning.linear.rule import Rule
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.settings.fleet import FleetSettings, NodeSettings
-from dacnode.settings.tasks import Log
-from dacnode.tasks.catalogue import build_task
-from dacnode.tasks.task import Task, import_object
+from dacnode.settings.learning import Neural
+from dacnode.tasks.task import Task
+
+if TYPE_CHECKING:
+    from dacnode.learning.neural.layout import NeuralLayout
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Plan(ABC):
+    """`settings` have their defaults filled in. `rule` has the learner's constants."""
+
     settings: NodeSettings
     task: Task
+    layout: "Layout | NeuralLayout"
+    rule: Rule | Neural
+    warnings: tuple[str, ...]
+    wire: ClassVar[str]
+    """The precision that values are sent in, unless `network.wire` says otherwise."""
+
+    @abstractmethod
+    def learner(self, fleet: FleetSettings, seed: int, weighting: Weighting | None) -> Learner: ...
+
+    @abstractmethod
+    def meaning(self) -> int:
+        """Equal for two plans when one can resume from the other's parameters."""
+
+    @abstractmethod
+    def actor_step(self) -> object:
+        """Neighbours must have the same."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearPlan(Plan):
+    """For the paper's learner."""
+
     layout: Layout
     rule: Rule
     initial: Floats | None
+    wire = "float64"
+
+    def learner(
+        self, fleet: FleetSettings, seed: int, weighting: Weighting | None = None
+    ) -> LinearLearner:
+        learner = LinearLearner(
+            self.settings, self.layout, self.rule, seed, fleet.network.round_steps, weighting
+        )
+        if self.initial is not None:
+            learner.parameters[:] = self.initial
+        if self.task.model is not None:
+            np.asarray(learner.state_actions.offered)[:] = self.task.model.allowed
+        return learner
+
+    def meaning(self) -> int:
+        layout, actor, critic = self.layout, self.settings.actor, self.settings.critic
+        return digest(
+            msgspec.json.encode(layout.space),
+            layout.size,
+            layout.shared_size,
+            self.rule.temperature,
+            *map(canonical, (actor.features, critic.features, critic.private_features)),
+            *(at.astype("<i8").tobytes() for at in (layout.shared_at, layout.private_at)),
+        )
+
+    def actor_step(self) -> object:
+        return self.rule.actor_step, self.rule.actor_taper
 
 
-class Planner:
-    """Nodes with equal settings share one task and one layout."""
+@dataclass(frozen=True, eq=False)
+class NeuralPlan(Plan):
+    """For the neural learner."""
 
-    def __init__(self, fleet: FleetSettings, folder: Path) -> None:
-        self._fleet, self._folder = fleet, folder
-        self._tasks: dict[bytes, Task] = {}
-        self._by_object: dict[int, Task] = {}
-        self._layouts: dict[tuple[Space, int, int], Layout] = {}
+    layout: "NeuralLayout"
+    rule: Neural
+    initial: PolicyFile | None
+    wire = "float32"
 
-    def plan(self, settings: NodeSettings) -> Plan:
-        fleet, task = self._fleet, self._task(settings)
-        key = task.space, id(settings.actor), id(settings.critic)
-        if key not in self._layouts:
-            scaled = fleet.algorithm == "stabilized"
-            averages = fairness.AVERAGES if fleet.fairness else 0
-            self._layouts[key] = Layout(
-                task.space, settings.actor, settings.critic, scaled, averages
-            )
-        layout = self._layouts[key]
-        _check_discount(settings, task.space)
-        _check_behavior(settings, task, fleet)
-        rule = resolve(settings, fleet, layout)
-        return Plan(settings, task, layout, rule, _initial(settings, layout, rule))
+    def learner(
+        self, fleet: FleetSettings, seed: int, weighting: Weighting | None = None
+    ) -> Learner:
+        from dacnode.learning.neural.learner import NeuralLearner
 
-    def weighting(self) -> fairness.Weighting | None:
-        asked = self._fleet.fairness
-        if asked is None:
-            return None
-        if asked.weighting is None:
-            return fairness.favour_worst(asked.strength)
-        try:
-            weighting: fairness.Weighting = import_object(asked.weighting, self._folder)
-        except SettingError as error:
-            raise error.under("fairness", "weighting") from None
-        if not callable(weighting):
-            raise SettingError("must be a function of one number", "fairness", "weighting")
-        return weighting
+        shared = digest(fleet.seed, "weights"), fleet.network.round_steps, weighting
+        return NeuralLearner(self.settings, self.layout, seed, *shared, self.initial)
 
-    def _task(self, settings: NodeSettings) -> Task:
-        env = settings.env
-        if id(env) not in self._by_object:
-            key = msgspec.json.encode(env)
-            if key not in self._tasks:
-                bounded = bool(self._fleet.steps or self._fleet.seconds)
-                try:
-                    self._tasks[key] = build_task(env, self._folder, bounded)
-                except SettingError as error:
-                    raise error.under("env") from None
-                except InputError as error:
-                    raise SettingError(str(error), "env", "file") from None
-            self._by_object[id(env)] = self._tasks[key]
-        return self._by_object[id(env)]
+    def meaning(self) -> int:
+        return self.layout.identity
 
-
-def _check_discount(settings: NodeSettings, space: Space) -> None:
-    if isinstance(settings.discount, list) and len(settings.discount) != space.states:
-        raise SettingError(_per_state(len(settings.discount), space), "discount")
-
-
-def _per_state(given: int, space: Space) -> str:
-    have = f"has {space.states}" if space.states else "has no numbered states"
-    return f"there are entries for {given} states, and the task {have}"
-
-
-def _check_behavior(settings: NodeSettings, task: Task, fleet: FleetSettings) -> None:
-    space, behavior = task.space, settings.behavior
-    if behavior is None:
-        if fleet.algorithm != "stabilized" and not isinstance(settings.env, Log):
-            cause = f"algorithm: {fleet.algorithm} needs a fixed `behavior`: its theory assumes one"
-            raise SettingError(cause, "behavior")
-        return
-    per_state = bool(behavior) and isinstance(behavior[0], list)
-    if per_state and len(behavior) != space.states:
-        raise SettingError(_per_state(len(behavior), space), "behavior")
-    rows = behavior if per_state else [behavior]
-    for state, row in enumerate(map(np.atleast_1d, rows)):
-        key = ("behavior", state) if per_state else ("behavior",)
-        if len(row) != space.action_count:
-            raise SettingError(
-                f"has {len(row)} probabilities for {space.action_count} actions", *key
-            )
-        if abs(row.sum() - 1) > SUM_TOLERANCE:
-            raise SettingError(f"sums to {row.sum():g}, not 1", *key)
-        never = row == 0
-        if per_state and task.model is not None and never.any():
-            never &= task.model.allowed[state] & (state in task.model.state)
-        if never.any():
-            where = f" in state {state + space.first_state}" if per_state else ""
-            raise SettingError(
-                f"never takes action {never.argmax()}{where}, so nothing could be learnt about it: "
-                "off-policy learning needs every action to have a probability above 0",
-                *key,
-            )
-
-
-def _initial(settings: NodeSettings, layout: Layout, rule: Rule) -> Floats | None:
-    if settings.actor.initial is None:
-        return None
-    try:
-        policy = Policy.load(settings.actor.initial)
-        weights = policy.weights_for(layout, settings.actor, rule.temperature)
-    except InputError as error:
-        raise SettingError(str(error), "actor", "initial") from None
-    return np.asarray(np.clip(weights, -rule.bound, rule.bound))
+    def actor_step(self) -> object:
+        return self.rule.step, self.rule.updates

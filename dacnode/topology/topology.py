@@ -19,9 +19,11 @@ from dacnode.topology.addresses import assign_endpoints
 from dacnode.topology.convert import Converter, suggest, unknown_key
 from dacnode.topology.document import MAX_BYTES, Map, parse, place
 from dacnode.topology.keys import Keys, file_name, read_keys
+from dacnode.topology.membership import Membership
 from dacnode.topology.merge import assign, from_python, merge
 from dacnode.topology.network import build_mixer
-from dacnode.topology.plan import Plan, Planner
+from dacnode.topology.plan import Plan
+from dacnode.topology.planner import Planner
 
 _NODE_KEYS = "defaults", "nodes", "count"
 _LONGEST_FILE_NAME = 240
@@ -72,6 +74,9 @@ class Topology:
                 self._plans[id(settings)] = self._planner.plan(settings)
         return self._plans[id(settings)]
 
+    def membership(self, name: str) -> Membership:
+        return Membership(name, self.identity, self.fleet, self.mixer, self.weighting)
+
     @cached_property
     def weighting(self) -> Weighting | None:
         with self._located():
@@ -84,7 +89,7 @@ class Topology:
         for sender, receiver in self.graph.edges:
             with self._located(receiver):
                 _check_alike(plans[receiver], plans[sender], sender)
-        return list(dict.fromkeys(text for plan in plans.values() for text in plan.task.warnings))
+        return list(dict.fromkeys(text for plan in plans.values() for text in plan.warnings))
 
     def keys(self, name: str) -> Keys | None:
         """A node's keys. Without any, it may only use loopback, unless the file opts out."""
@@ -239,14 +244,12 @@ def _check_alike(plan: Plan, other: Plan, name: str) -> None:
     if plan.layout.fingerprint != other.layout.fingerprint:
         raise SettingError(
             f"it listens to node {name}, but they do not share the same parameters. Neighbours "
-            "need the same states, actions, features, sharing, temperature and bound",
+            "need the same observations, actions, learner, features, sharing, "
+            "temperature and bound",
             "actor",
         )
-    differ = (plan.rule.actor_step, plan.rule.actor_taper) != (
-        other.rule.actor_step,
-        other.rule.actor_taper,
-    )
+    differ = plan.actor_step() != other.actor_step()
     frozen = plan.settings.actor.frozen or other.settings.actor.frozen
-    if differ and plan.layout.shared_actor.size and not frozen:
+    if differ and plan.layout.shared_policy_size and not frozen:
         cause = f"differs from node {name}'s, which would change the tasks' weights; use `weight`"
-        raise SettingError(cause, "actor", "step")
+        raise SettingError(cause, *(("neural",) if plan.settings.neural else ("actor", "step")))

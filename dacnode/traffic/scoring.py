@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from dacnode.errors import InputError
-from dacnode.learning.policy import Policy, PolicyFile
+from dacnode.learning.policy import Policy
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.traffic import controllers
 from dacnode.traffic.bridge import Bridge, decisions_in
 from dacnode.traffic.lights import Timing

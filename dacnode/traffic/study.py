@@ -11,10 +11,9 @@ from typing import Any
 import msgspec
 
 from dacnode.errors import InputError
-from dacnode.learning.policy import Policy, PolicyFile
-from dacnode.node import status
+from dacnode.learning.policy import Policy
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.journal import Record
-from dacnode.node.node import Node
 from dacnode.storage.files import locked, write_json
 from dacnode.storage.folder import FORMAT, NodeFolder
 from dacnode.testbed.local import LocalFleet
@@ -156,8 +155,7 @@ class Study:
 
 def _untrained(topology: Topology) -> dict[str, PolicyFile]:
     """What each node would start from."""
-    return {name: status.policy(Node(topology, name, 0, 0, _ignore)) for name in topology.nodes}
-
-
-def _ignore(*_: object, **__: object) -> None:
-    pass
+    return {
+        name: topology.plan(name).learner(topology.fleet, 0, None).policy()
+        for name in topology.nodes
+    }

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Iterator
+from typing import cast
 
 import numpy as np
 
@@ -65,7 +66,7 @@ async def episode(
             *(plant.observe(j.signal.node, j.rows(), mask=j.allowed()) for j in junctions)
         )
         for step in range(1, decisions + 1):
-            asked = [reply.action for reply in replies]
+            asked = [cast(int | None, reply.action) for reply in replies]
             probabilities: list[float | None] = [None] * len(junctions)
             for k, chances in enumerate(map(cyclic_chances, junctions) if shadow else ()):
                 asked[k] = phase = int(random.choice(len(chances), p=chances))

@@ -6,7 +6,6 @@ import pytest
 import dacnode
 from dacnode.analysis.theory.noise import step_covariance
 from dacnode.learning.agent import Agent
-from dacnode.learning.linear.learner import Learner
 from paper_figures import theorems
 
 
@@ -48,7 +47,7 @@ def one_node(objective):
 
 def learner_of(topology, **changes):
     plan = topology.changed(changes).plan("1")
-    learner = Learner(plan.settings, plan.layout, plan.rule, 1)
+    learner = plan.learner(topology.fleet, 1)
     return learner, plan.task.source(Agent(learner, None), 2)
 
 

@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dacnode import InputError, Policy, load
-from dacnode.node.snapshot import describe_run
 from dacnode.storage import checkpoint
 from dacnode.storage.folder import NodeFolder
 from support import command, eventually, logged, read_json
@@ -113,8 +112,8 @@ def test_a_full_disk_loses_nothing_saved_and_does_not_stop_the_node(fleet):
 
 def test_what_version_0_1_stored_still_opens():
     """Users have folders like this one. Never remake it: write a migration."""
-    run = describe_run(load({"seed": 1, "nodes": {1: {"env": {"kind": "highway"}}}}), "1")
-    snapshot = NodeFolder(RELEASED, "1").resume(run, print)
+    topology = load({"seed": 1, "nodes": {1: {"env": {"kind": "highway"}}}})
+    snapshot = NodeFolder(RELEASED, "1").resume(topology, print)
     assert snapshot.steps == 1000
     stored = read_json(RELEASED / "node-1/result.json")["nodes"]["1"]["policy"]
     assert Policy.load(RELEASED / "node-1").table() == pytest.approx(np.array(stored))
@@ -132,7 +131,7 @@ def test_any_damage_is_found(at, cut, inserted):
 def test_a_later_format_is_refused_not_taken_for_damage(monkeypatch):
     snapshot = checkpoint.decode((RELEASED / "node-1/checkpoint").read_bytes())
     with monkeypatch.context() as later:
-        later.setattr(checkpoint, "VERSION", 2)
+        later.setattr(checkpoint, "VERSION", checkpoint.VERSION + 1)
         data = checkpoint.encode(snapshot)
     with pytest.raises(InputError, match="from a later dacnode"):
         checkpoint.decode(data)

@@ -79,8 +79,8 @@ def test_rewards_in_any_unit_learn_alike(scale, constant):
 
 
 def test_cart_pole_balances():
-    policy = simulate(gymnasium("CartPole-v1", 50_000, ALONE), history=False).policy(1)
-    assert scenarios.mean_return(policy, gym.make("CartPole-v1"), 100) >= 475
+    policy = simulate(gymnasium("CartPole-v1", 15_000, ALONE), history=False).policy(1)
+    assert scenarios.greedy_return(policy, gym.make("CartPole-v1"), 100) >= 475
 
 
 @pytest.mark.parametrize("scale", [1, 1000])

@@ -10,17 +10,16 @@ from benchmark.scenarios import EXPERIMENT_1, table
 from benchmark.transcription import PaperAgent, mix
 from dacnode.learning.agent import Agent
 from dacnode.learning.fairness import favour_worst, gradient_factor
-from dacnode.learning.linear.learner import Learner
 from dacnode.simulator.simulation import Simulation
 
 
 def agent_for(fleet, node):
-    plan = dacnode.load(fleet | {"nodes": {1: node}}).plan("1")
-    return Agent(Learner(plan.settings, plan.layout, plan.rule, seed=1))
+    topology = dacnode.load(fleet | {"nodes": {1: node}})
+    return Agent(topology.plan("1").learner(topology.fleet, seed=1))
 
 
 def weights_by_state(learner, parameters):
-    return parameters[learner.rows.actor_index[:, :, 0]]
+    return parameters[np.asarray(learner.gibbs.actor_index)[:, :, 0]]
 
 
 def test_algorithm_1_matches_its_transcription_step_by_step():
@@ -30,7 +29,7 @@ def test_algorithm_1_matches_its_transcription_step_by_step():
     published = {name: [] for name in topology.nodes}
     while not simulation.run(most_events=1):  # a node publishes ŵ in the event that makes it
         for name, host in simulation.hosts.items():
-            if host.node.experience.steps > len(published[name]):
+            if host.node.steps > len(published[name]):
                 published[name].append(host.node.learner.parameters.copy())
 
     shared = np.isin(np.arange(1, 16), range(6, 11))
@@ -110,7 +109,11 @@ class Layered:
             agent.begin(episode[0][0])
             for s, a, ahead in episode:
                 agent.observe(
-                    a, self.behavior[s, a], self.reward[s, a], ahead, terminated=ahead == 6
+                    self.reward[s, a],
+                    ahead,
+                    terminated=ahead == 6,
+                    action=a,
+                    probability=self.behavior[s, a],
                 )
             total += chance * (parameters[layout.shared_actor.span] - self.weights.ravel()) / 1e-7
         return total
@@ -210,10 +213,12 @@ def test_gtd1_has_the_published_error_on_the_collision_task(power, published):
             "critic": {"features": {"kind": "matrix", "rows": rows}, "step": 2.0**power},
             "actor": {"step": 0},
         }
-        plan = dacnode.load({"algorithm": "paper", "nodes": {1: node}}).plan("1")
-        learner = Learner(plan.settings, plan.layout, plan.rule, seed=run)
-        learner.rows.forbidden[:] = ~plan.task.model.allowed
-        learner.parameters[learner.rows.actor_index[:, 0, 0]] = 10  # the target always goes forward
+        topology = dacnode.load({"algorithm": "paper", "nodes": {1: node}})
+        plan = topology.plan("1")
+        learner = plan.learner(topology.fleet, seed=run)
+        learner.parameters[np.asarray(learner.gibbs.actor_index)[:, 0, 0]] = (
+            10  # the target always goes forward
+        )
         source = plan.task.source(Agent(learner), run + 100)
         for _ in range(200):
             estimate = rows[:8] @ learner.parameters[plan.layout.private_critic.span]

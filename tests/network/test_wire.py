@@ -22,8 +22,8 @@ HEADER = [
     "boot",
     "sequence",
     "turn",
-    "clock",
-    "level",
+    "fleet_steps",
+    "finished_hops",
     "phase",
     "reports",
 ]
@@ -35,9 +35,11 @@ class Listener:
 
     def __init__(self):
         self.journal = Journal("us", lambda: 0)
-        self.node = Node(PAIR, "us", 1, 0, self.journal.log)
+        self.node = Node(PAIR.plan("us"), PAIR.membership("us"), 1, 0, self.journal.log)
         self.link = self.node.neighbours.links["peer"]
-        first = Node(PAIR, "peer", 2, 0, Journal("peer", lambda: 0).log).rounds.advance(0, 0)
+        first = Node(
+            PAIR.plan("peer"), PAIR.membership("peer"), 2, 0, Journal("peer", lambda: 0).log
+        ).advance(0, 0)
         parts = *struct.unpack_from("<2sBBI", first), first[8:488], *msgpack.unpackb(first[488:])
         self.fields = dict(zip(FIELDS, parts, strict=True))
 
@@ -45,11 +47,11 @@ class Listener:
         self.fields["sequence"] += 1
         parts = list((self.fields | changes).values())
         message = struct.pack("<2sBBI", *parts[:4]) + parts[4] + msgpack.packb(parts[5:])
-        self.node.rounds.receive("peer", message, now)
+        self.node.receive("peer", message, now)
         self.advance(now)
 
     def advance(self, now):
-        self.node.rounds.advance(now, 100)
+        self.node.advance(now, 100)
 
 
 def values_with(place, value):
@@ -140,11 +142,11 @@ def test_any_field_with_any_value_is_taken_or_counted(change):
     us.hear(**dict([change]))
     us.advance(1)
     assert us.link.received + us.link.drops.total() == 1
-    assert us.node.learner.vectors.finite()
+    assert us.node.learner.finite()
 
 
 @given(st.binary(max_size=100) | st.binary(max_size=100).map(b"dn\1\10\0\0\0\0".__add__))
 def test_any_bytes_are_counted(data):
     us = Listener()
-    us.node.rounds.receive("peer", data, 0)
+    us.node.receive("peer", data, 0)
     assert us.link.drops.total() == 1

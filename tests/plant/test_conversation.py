@@ -13,7 +13,7 @@ from dacnode import load
 from dacnode.node.node import Node
 from dacnode.plant import protocol
 from dacnode.plant.conversation import Conversation
-from dacnode.tasks.readings import Controller
+from dacnode.tasks.readings import PlantAgent
 from support import ROOT
 
 STATES = {"states": 50, "actions": 3}
@@ -26,8 +26,15 @@ class Talk:
         )
         self.learnt, self.warnings = [], []
         topology = load({"nodes": {"a": {"env": env, **settings}}})
-        self.node = Node(topology, "a", 1, 0.0, lambda *_, **__: None, record=self.learnt.append)
-        self.conversation = Conversation(Controller(self.node.agent, mode, self.warnings.append))
+        self.node = Node(
+            topology.plan("a"),
+            topology.membership("a"),
+            1,
+            0.0,
+            lambda *_, **__: None,
+            record=self.learnt.append,
+        )
+        self.conversation = Conversation(PlantAgent(self.node.agent, mode, self.warnings.append))
 
     def say(self, step, state=None, **fields):
         message = {"version": 1, "session": "s", "episode": 0, "step": step, "reward": -1}
@@ -123,7 +130,7 @@ def test_shadow_mode_finds_the_best_action_that_was_tried(known):
         action = int(dice.random() < 0.2)
         chance = {"probability": (0.8, 0.2)[action]} if known else {}
         assert talk.say(step, 0, action=action, reward=action, **chance).action is None
-        talk.node.rounds.advance(step / 1000, 0)
+        talk.node.advance(step / 1000, 0)
     worse, better, untried = talk.node.learner.policy_table()[0]
     assert better > 10 * worse and better > 2 * untried
     assert len(talk.warnings) == (not known)
@@ -133,7 +140,7 @@ def test_watching_a_controller_that_never_explores_warns_and_moves_nothing():
     talk = Talk("shadow")
     for step in range(1100):
         talk.say(step, step % 2, action=step % 2)
-        talk.node.rounds.advance(step / 1000, 0)
+        talk.node.advance(step / 1000, 0)
     assert "too little exploration" in talk.warnings[-1]
     assert talk.node.learner.policy_table() == pytest.approx(1 / 3)
 

@@ -88,7 +88,7 @@ def node(name, **env):
 async def test_a_class_learns_on_one_thread_and_is_closed(name, running, devices):
     async with running({"steps": 800, "nodes": {"a": node(name)}}) as daemon:
         await daemon.task
-    assert daemon.node.experience.steps == 800
+    assert daemon.node.steps == 800
     assert daemon.node.learner.policy_table()[0, 1] > 0.7
     assert devices.calls[-1][0] == "close"
     assert len({thread for _, thread in devices.calls}) == 1
@@ -100,13 +100,13 @@ async def test_a_dead_sensor_does_not_stop_the_exchange(name, running, until, mo
     document = {"graph": {"kind": "ring"}, "nodes": {"a": node(name), "b": node("Bandit")}}
     async with running(document) as dead, running(document, "b"):
         await until(lambda: dead.node.learner.policy_table()[0, 1] > 0.7)
-    assert dead.node.experience.steps == 0
+    assert dead.node.steps == 0
 
 
 async def test_a_failure_or_a_bad_reading_is_logged_and_reset(running, devices):
     async with running({"steps": 30, "nodes": {"a": node("Flaky")}}) as daemon:
         await daemon.task
-    assert daemon.node.experience.steps == 30 and daemon.node.learner.vectors.finite()
+    assert daemon.node.steps == 30 and daemon.node.learner.finite()
     assert [call for call, _ in devices.calls] == ["reset"] * 6 + ["close"]
     assert "OSError: unplugged" in daemon.seen("device_failed")[0]["message"]
 

@@ -55,7 +55,7 @@ async def test_killing_the_broker_learns_each_transition_exactly_once(broker, ru
     async with running(fleet(broker, steps=400)) as daemon, plant_for(broker) as plant:
         counting = asyncio.create_task(count_up(plant, range(401)))
         for steps in 50, 150, 250:
-            await until(lambda steps=steps: daemon.node.experience.steps >= steps)
+            await until(lambda steps=steps: daemon.node.steps >= steps)
             broker.stop()
             await broker.start()
         replies = await counting

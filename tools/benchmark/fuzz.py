@@ -30,14 +30,20 @@ def run():
     draw, topology = random.Random(0), dacnode.load(EXPERIMENT_1)
 
     def node(name):
-        return Node(topology, name, draw.getrandbits(63), 0, lambda *_, **__: None)
+        return Node(
+            topology.plan(name),
+            topology.membership(name),
+            draw.getrandbits(63),
+            0,
+            lambda *_, **__: None,
+        )
 
     for _ in range(60_000):
-        listener, message = node("1"), node("2").rounds.advance(0, 0)
+        listener, message = node("1"), node("2").advance(0, 0)
         for now in range(5):
-            listener.rounds.receive("2", damaged(message, draw), now)
-            listener.rounds.advance(now, 20)
-        assert listener.learner.vectors.finite()
+            listener.receive("2", damaged(message, draw), now)
+            listener.advance(now, 20)
+        assert listener.learner.finite()
     print("300,000 damaged messages: each was dropped or taken, and the node stayed finite")
 
     whole = checkpoint.encode(node("1").snapshot(0))

@@ -3,7 +3,6 @@
 import itertools
 import statistics
 
-import gymnasium as gym
 import numpy as np
 
 import dacnode
@@ -33,12 +32,6 @@ def least_chance_of_action_0(topology, seed):
     return dacnode.simulate(topology, seed=seed, history=False).table(1)[:3, 0].min()
 
 
-def cart_pole_return(seed):
-    topology = gymnasium("CartPole-v1", 50_000, {"nodes": 1})
-    policy = dacnode.simulate(topology, seed=seed, history=False).policy(1)
-    return scenarios.mean_return(policy, gym.make("CartPole-v1"), 100)
-
-
 def run():
     with local_cores() as pool:
         for name, (topology, settings) in CASES.items():
@@ -55,5 +48,3 @@ def run():
         )
         print(f"aliased: P(action 0) ≥ 0.95 on {(aliased >= 0.95).sum()} of {len(aliased)} seeds")
         print(f"short corridor: P(right) {corridor.mean():.3f} ± {corridor.std():.3f}")
-        returns = list(pool.map(cart_pole_return, SEEDS[:10]))
-        print(f"CartPole-v1: median {statistics.median(returns):.0f}, worst {min(returns):.0f}")

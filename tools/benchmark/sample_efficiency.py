@@ -30,7 +30,7 @@ def steps_to_target(settings, most, seed):
         while not simulation.run(simulation.now + 0.002):
             value = statistics.fmean(exact.score(node.learner.policy_table()) for node in nodes)
             if gap(value, exact.optimum()) <= 3:
-                return nodes[0].experience.steps
+                return nodes[0].progress.steps
     except dacnode.RunError:
         pass
     return math.inf

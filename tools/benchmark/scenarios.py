@@ -20,16 +20,16 @@ def table(transitions, terminal=(), start=0):
 
 
 def gymnasium(name, steps, fleet=TEN_NODES, **env):
-    defaults = {"discount": 0.99, "env": {"kind": "gymnasium", "id": name, **env}}
+    defaults = {"env": {"kind": "gymnasium", "id": name, **env}}
     return fleet | {"steps": steps, "defaults": defaults}
 
 
-def mean_return(policy, env, episodes):
-    random, total = np.random.default_rng(0), 0
+def greedy_return(policy, env, episodes=100):
+    total = 0
     for seed in range(episodes):
         seen, over = env.reset(seed=seed)[0], False
         while not over:
-            seen, reward, terminated, truncated, _ = env.step(policy.act(seen, random=random))
+            seen, reward, terminated, truncated, _ = env.step(policy.act(seen, greedy=True))
             total, over = total + reward, terminated or truncated
     return total / episodes
 

@@ -20,7 +20,7 @@ def best(work, steps):
 
 
 def compiled(topology):
-    node = Node(topology, "1", 0, 0, lambda *_: None)
+    node = Node(topology.plan("1"), topology.membership("1"), 0, 0, lambda *_: None)
     return best(node.pacing.source.run, 500_000)
 
 

@@ -38,9 +38,11 @@ def beside(panels: Sequence[str], description: str) -> str:
 
 def average_task() -> Exact:
     """Experiment 1's ten tasks averaged. The highway is linear in what differs among them."""
-    nodes = list(topology_of("middle", DEFAULTS, SPARSE).nodes.values())
+    topology = topology_of("middle", DEFAULTS, SPARSE)
+    nodes = topology.nodes.values()
     stuck, reward = np.mean([(node.env.exit_stuck, node.env.exit_reward) for node in nodes], 0)
-    return Exact(highway_model(Highway(exit_stuck=stuck, exit_reward=reward)), nodes[0].discount)
+    model = highway_model(Highway(exit_stuck=stuck, exit_reward=reward))
+    return Exact(model, topology.plan("1").settings.discount)
 
 
 def final_values(results: Results) -> str:

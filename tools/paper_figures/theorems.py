@@ -78,7 +78,7 @@ def sampled(topology: dacnode.Topology, every: float) -> Iterator[tuple[int, Flo
     simulation, until = Simulation(topology, history=False), 0.0
     while not simulation.run(until := until + every / NOMINAL_RATE):
         learners = [host.node.learner for host in simulation.hosts.values()]
-        if (steps := learners[0].experience.steps) >= (topology.fleet.steps or 0):
+        if (steps := learners[0].progress.steps) >= (topology.fleet.steps or 0):
             return
         layout = learners[0].layout
         actor = np.r_[layout.shared_actor.span, layout.private_actor.span]

@@ -20,7 +20,13 @@ _SHADES = 10
 def policy_picture(run: Run, scorer: Scorer) -> tuple[str, str] | None:
     """The picture and its caption, for the nodes whose task looks like the first one's."""
     space = run.nodes[0].described.space
-    nodes = [node for node in run.nodes if node.described.space == space]
+    if run.nodes[0].described.settings.get("neural"):
+        return None  # a network's weights tell a reader nothing
+    nodes = [
+        node
+        for node in run.nodes
+        if node.described.space == space and not node.described.settings.get("neural")
+    ]
     size = space.states or len(space.features or ()) or MOST_COLUMNS
     nodes = spread(nodes, min(_MOST_ROWS, _MOST_CELLS // min(size, MOST_COLUMNS)))
     found = {node: _table(node) if space.states else _weights(node) for node in nodes}

@@ -34,7 +34,8 @@ from dacnode.analysis.runs import ENDINGS, NodeRun, Run
 MEASURES = {
     "mean_return": (
         "Return",
-        "Recent episodes' rewards, undiscounted and under the behaviour policy.",
+        "Recent episodes' rewards, undiscounted and under the behaviour policy. "
+        "For a task that never ends, the reward per step.",
         svg.Axis("return"),
     ),
     "disagreement": (
@@ -93,7 +94,7 @@ def _disagreement(node: NodeRun) -> float:
 
 def _headline(run: Run, values: Mapping[NodeRun, tuple[float, float]]) -> dict[str, str]:
     figures, nodes = {}, run.nodes
-    returns = [node.last.mean_return or 0.0 for node in nodes if node.last.episodes]
+    returns = [node.last.mean_return or 0.0 for node in nodes if node.last.has_return]
     if "learned" in run.delay:
         figures["delay per vehicle"] = f"{run.delay['learned']:.1f} s"
     elif (mean := mean_gap(values)) is not None:
@@ -174,8 +175,8 @@ def _nodes(run: Run, values: Mapping[NodeRun, tuple[float, float]]) -> str:
         last, links = node.last, node.last.neighbours.values()
         row = {"node": node.name, "state": node.state, "steps": f"{last.steps:,}"}
         row |= {"rounds": f"{last.rounds:,}", "episodes": f"{last.episodes:,}"}
-        if last.episodes and last.mean_return is not None:
-            row["return"] = f"{last.mean_return:.4g}"
+        if last.has_return and last.mean_return is not None:
+            row["return"] = f"{last.mean_return:.4g}" + "/step" * (last.return_per == "step")
         if node in values:
             value, optimum = values[node]
             row |= {"value": f"{value:.5g}", "optimum": f"{optimum:.5g}"}

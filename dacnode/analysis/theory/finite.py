@@ -35,6 +35,12 @@ def analyze_finite(topology: Topology, parts: Sequence[Consensus], analysis: Ana
             chosen.append(group)
             work += size**3
     rest = " The other findings are for the rest of the fleet, as if alone." * bool(chosen)
+    if neural := [name for name in topology.nodes if topology.plan(name).settings.neural]:
+        text = (
+            f"The theory is for linear learners, and there is a neural one at {at(neural)}.{rest}"
+        )
+        change = "For the theory of tasks, model one as env.kind: table."
+        analysis.say("tasks.neural", "skipped", text, change, neural)
     if modelless:
         text = f"There is no table of transitions to solve at {at(modelless)}.{rest}"
         change = "For the theory of tasks, model one as env.kind: table."

@@ -10,7 +10,7 @@ from dacnode.analysis.exact import Exact, gap
 from dacnode.analysis.theory.consensus import Consensus
 from dacnode.analysis.theory.local import LocalTask
 from dacnode.basics import Floats
-from dacnode.topology.plan import Plan
+from dacnode.topology.plan import LinearPlan
 from dacnode.topology.topology import Topology
 
 _FAINTEST = 1e-12  # of the features' largest squared singular value
@@ -18,7 +18,7 @@ _FAINTEST = 1e-12  # of the features' largest squared singular value
 
 @dataclass(eq=False)
 class Group:
-    plan: Plan
+    plan: LinearPlan
     part: Hashable
     nodes: list[str] = field(default_factory=list)
     influence: float = 0.0
@@ -43,6 +43,8 @@ def group_nodes(topology: Topology, parts: Sequence[Consensus]) -> list[Group]:
     for number, part in enumerate(parts):
         for name, y in zip(part.members, part.influence.tolist(), strict=True):
             plan = topology.plan(name)
+            if not isinstance(plan, LinearPlan):
+                continue
             own = plan.settings
             learning = own.discount, own.behavior, own.exploration, own.actor.initial
             kind = plan.task, plan.layout, plan.rule, repr(learning)
@@ -117,7 +119,7 @@ class Fleet:
         pools: dict[Hashable, list[Group]] = {}
         for group in groups:
             plan, discount = group.plan, group.plan.settings.discount
-            assert plan.task.model is not None
+            assert plan.task.model is not None and discount is not None
             exact = solved.setdefault((plan.task, repr(discount)), Exact(plan.task.model, discount))
             group.task = LocalTask(plan, exact)
             if group.part not in self.shared:

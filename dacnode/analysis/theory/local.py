@@ -12,9 +12,10 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from dacnode.analysis.exact import Exact
 from dacnode.basics import Floats
-from dacnode.learning.linear.layout import Block, RowArrays
+from dacnode.learning.blocks import Block
+from dacnode.learning.linear.layout import RowArrays
 from dacnode.tasks.model import Flags
-from dacnode.topology.plan import Plan
+from dacnode.topology.plan import LinearPlan
 
 _LONGEST_SUMMED = 20_000
 
@@ -22,7 +23,7 @@ _LONGEST_SUMMED = 20_000
 class LocalTask:
     """Actor weights are the shared ones, then the private. So are the critic's."""
 
-    def __init__(self, plan: Plan, exact: Exact) -> None:
+    def __init__(self, plan: LinearPlan, exact: Exact) -> None:
         self.plan, self.exact, self.model = plan, exact, exact.model
         model, layout = self.model, plan.layout
         self.states, self.actions = model.allowed.shape

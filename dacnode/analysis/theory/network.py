@@ -8,8 +8,6 @@ from dacnode.analysis.theory.consensus import Consensus, consensus_of
 from dacnode.analysis.theory.findings import Analysis, at
 from dacnode.analysis.theory.splitting import splitting_nodes
 from dacnode.consensus import wire
-from dacnode.learning.linear.layout import Layout
-from dacnode.learning.linear.learner import Learner
 from dacnode.topology.topology import Topology
 
 _SLOW_ROUNDS = 1000
@@ -155,18 +153,17 @@ def _speed(topology: Topology, parts: list[Consensus], analysis: Analysis) -> No
 def _traffic(topology: Topology, parts: list[Consensus]) -> list[dict[str, object]]:
     """Each link's load at the start, when rounds are shortest, without TCP's own headers."""
     network, lockstep = topology.fleet.network, topology.fleet.algorithm != "stabilized"
-    round_steps: dict[Layout, int] = {}
+    round_steps: dict[object, int] = {}
     links: list[dict[str, object]] = []
     for part in parts:
         plans = {name: topology.plan(name) for name in part.members}
         for plan in plans.values():
             if plan.layout not in round_steps:
-                learner = Learner(plan.settings, plan.layout, plan.rule, 0, network.round_steps)
-                round_steps[plan.layout] = learner.round_steps(0)
+                round_steps[plan.layout] = plan.learner(topology.fleet, 0, None).round_steps(0)
         paces = [(p.settings.rate or math.inf) / round_steps[p.layout] for p in plans.values()]
         rounds = min(paces) if lockstep else max(*paces, 1 / network.interval)
         for name, plan in plans.items():
-            values = np.zeros(plan.layout.shared_size, network.wire)
+            values = np.zeros(plan.layout.shared_size, network.wire or plan.wire)
             ids, counts = (2**62,) * 2, (2**15,) * 3
             size = len(wire.encode(values, (*ids, name, 2**62, *counts, 0, wire.RUNNING, b"")))
             load = {"message_bytes": size, "bytes_per_step": size / round_steps[plan.layout]}

@@ -9,7 +9,7 @@ _FLOOR = 0.02  # of the probability is spread evenly, which bounds the ratios
 _STEP = 0.3
 
 
-class Counted:
+class CountedBehavior:
     """For numbered states: how often each action was taken there."""
 
     def __init__(self, counts: Floats, complete: bool = False) -> None:
@@ -24,7 +24,7 @@ class Counted:
         return float(seen[action] / seen.sum())
 
 
-class Fitted:
+class FittedBehavior:
     """For anything else: a softmax on the actor's features, fitted online by AdaGrad."""
 
     def __init__(self, rows: RowArrays, size: int) -> None:
@@ -32,9 +32,9 @@ class Fitted:
         self._weights = np.zeros(size)
         self._squares = np.full(size, 1e-8)
 
-    def probability(self, row: int, action: int) -> float:
+    def probability(self, row: int, action: int, forbidden: np.ndarray) -> float:
         index, value = self._rows.actor_index[row], self._rows.actor_value[row]
-        allowed = self._rows.forbidden[row] == 0
+        allowed = forbidden == 0
         logits = np.where(allowed, (self._weights[index] * value).sum(1), -np.inf)
         chances = np.exp(logits - logits.max())
         chances /= chances.sum()

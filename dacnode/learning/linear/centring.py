@@ -13,6 +13,8 @@ _SLOWEST = 0.001
 
 
 class Centring:
+    """Learns the constant from the live steps' TD errors."""
+
     def __init__(self, gibbs: Gibbs) -> None:
         self.gibbs = gibbs
         self.lowest = 1e300

@@ -10,10 +10,11 @@ cdef class Gibbs:
     cdef readonly double[:, :, ::1] actor_value
     cdef readonly int[:, ::1] critic_index
     cdef readonly double[:, ::1] critic_value
-    cdef readonly unsigned char[:, ::1] forbidden
+    cdef readonly unsigned char[::1] forbidden
 
     @cython.locals(total=double)
     cpdef double value(self, Py_ssize_t row) noexcept
     @cython.locals(best=double, logit=double, total=double)
     cpdef void evaluate(self, Py_ssize_t row) noexcept
-    cpdef void table(self, double[:, ::1] out)
+    @cython.locals(out=double[:, ::1])
+    cpdef object table(self, const unsigned char[:, ::1] forbidden)

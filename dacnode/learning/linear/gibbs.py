@@ -13,6 +13,8 @@ from dacnode.basics import Floats
 
 
 class Gibbs:
+    """The rows, and the policy and value of each."""
+
     def __init__(
         self,
         parameters: Floats,
@@ -33,7 +35,7 @@ class Gibbs:
         self.actor_value = np.zeros((rows, actions, actor_width))
         self.critic_index = np.zeros((rows, critic_width), np.int32)
         self.critic_value = np.zeros((rows, critic_width))
-        self.forbidden = np.zeros((rows, actions), np.uint8)
+        self.forbidden = np.zeros(actions, np.uint8)
         self.chances = np.zeros(actions)
 
     def value(self, row: int) -> float:
@@ -43,7 +45,7 @@ class Gibbs:
         return total
 
     def evaluate(self, row: int) -> None:
-        """Leaves π(·|row) in `chances`."""
+        """Leaves π(·|row) in `chances`, with none for the actions that are `forbidden` now."""
         best = -1e300
         for action in range(self.actions):
             logit = 0.0
@@ -51,11 +53,11 @@ class Gibbs:
                 weight = self.parameters[self.actor_index[row, action, k]]
                 logit += weight * self.actor_value[row, action, k]
             self.chances[action] = logit
-            if logit > best and not self.forbidden[row, action]:
+            if logit > best and not self.forbidden[action]:
                 best = logit
         total = 0.0
         for action in range(self.actions):
-            if self.forbidden[row, action]:
+            if self.forbidden[action]:
                 self.chances[action] = 0.0
             elif self.chances[action] == best:
                 self.chances[action] = 1.0
@@ -66,9 +68,13 @@ class Gibbs:
         for action in range(self.actions):
             self.chances[action] *= total
 
-    def table(self, out: Floats) -> None:
-        """Writes the policy of the first `len(out)` rows."""
-        for row in range(out.shape[0]):
+    def table(self, forbidden: np.ndarray) -> Floats:
+        """The policy of every state, given a row of flags for each."""
+        table = out = np.empty((forbidden.shape[0], self.actions))
+        for row in range(forbidden.shape[0]):
+            for action in range(self.actions):
+                self.forbidden[action] = forbidden[row, action]
             self.evaluate(row)
             for action in range(self.actions):
                 out[row, action] = self.chances[action]
+        return table

@@ -12,6 +12,7 @@ import numpy as np
 
 from dacnode.basics import Floats, digest
 from dacnode.errors import SettingError
+from dacnode.learning.blocks import Block, Blocks
 from dacnode.learning.linear.features import FeatureMap, Indices, feature_map
 from dacnode.learning.linear.gibbs import Gibbs
 from dacnode.learning.space import Space
@@ -22,20 +23,9 @@ MAX_ROW_ENTRIES = 50_000_000
 _ABSENT = -1
 
 
-class Block(NamedTuple):
-    start: int
-    size: int
+class Layout(Blocks):
+    """The blocks of a linear learner's parameters, from its task's space and its settings."""
 
-    @property
-    def end(self) -> int:
-        return self.start + self.size
-
-    @property
-    def span(self) -> slice:
-        return slice(self.start, self.end)
-
-
-class Layout:
     def __init__(
         self,
         space: Space,
@@ -62,9 +52,8 @@ class Layout:
 
         self._shared_states = _shared_states(actor, space)
         shared, private = self._feature_copies(actor)
-        self.size = 0
         self.shared_actor = self._take(int(shared.sum()) * self.weights_per_feature)
-        self.shared_critic = self._take(common * critic.shared)
+        self.shared_critic = self._take(common * bool(critic.shared))
         self.averages = self._take(averages)
         self.shared_scales = self._take(self.shared_actor.size * stabilized)
         self.shared_size = self.size
@@ -87,6 +76,10 @@ class Layout:
             cause = f"states × actions × active features may be at most {MAX_ROW_ENTRIES:,}"
             raise SettingError(cause, "actor")
         self.fingerprint = self._fingerprint(actor, critic, shared)
+
+    @property
+    def shared_policy_size(self) -> int:
+        return self.shared_actor.size
 
     @property
     def one_hot_actor(self) -> bool:
@@ -149,11 +142,6 @@ class Layout:
         offsets = np.arange(self.weights_per_feature)[:, None]
         arrays.actor_index[rows] = np.maximum(first, 0)[:, None] + offsets
         arrays.actor_value[rows] = value
-
-    def _take(self, size: int) -> Block:
-        block = Block(self.size, size)
-        self.size += size
-        return block
 
     def _positions(self, present: np.ndarray, block: Block) -> Indices:
         first = block.start + (np.cumsum(present) - 1) * self.weights_per_feature

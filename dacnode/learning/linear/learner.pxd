@@ -1,26 +1,45 @@
 cimport cython
 
-from dacnode.learning.linear.ascent cimport Ascent
+from dacnode.learning.learner cimport Learner
+from dacnode.learning.linear.actor_step cimport scales_travel
+from dacnode.learning.linear.centring cimport Centring
 from dacnode.learning.linear.experience cimport Experience
+from dacnode.learning.linear.gibbs cimport Gibbs
+from dacnode.learning.linear.masks cimport StateActions
+from dacnode.learning.linear.round_work cimport RoundWork
 from dacnode.learning.linear.update cimport Update
-from dacnode.learning.vectors cimport Vectors
+from dacnode.learning.shared cimport within
 
-cdef long long _SHORTEST_ROUND, _ROUNDS_PER_STEP_GAINED, _LONGEST_ROUND, _WARM_UP_ROUNDS
+cdef double _SMOOTHING
 
-@cython.final
-cdef class Learner:
-    cdef readonly object layout, rule, weighting, parameters, shared, gibbs, rows
+cdef class LinearLearner(Learner):
+    cdef readonly object layout, rule, parameters
+    cdef readonly Gibbs gibbs
     cdef readonly Update update
     cdef readonly Experience experience
-    cdef readonly Vectors vectors
-    cdef readonly double weight
-    cdef Ascent _shared_ascent, _private_ascent
-    cdef object _actor, _gradient, _last_gradient
-    cdef long long _fixed_round, _base_round, _replayed
-    cdef double _factor
+    cdef readonly StateActions state_actions
+    cdef RoundWork _work
+    cdef Centring _centring
+    cdef object _actor, _rows, _estimate, _fairness
+    cdef double[::1] _parameters, _discounts
+    cdef bint _numbered
+    cdef double _weight, _bound, _start_value, _visited_value
+    cdef Py_ssize_t _actor_end, _private_start, _private_end
+    cdef long long _chosen_after
 
-    cpdef long long round_steps(self, long long clock) noexcept
-    cpdef void adapt(self, long long turn, long long clock, double pace, bint active)
-    @cython.locals(gain=double, rounds=double, warmth=double, step=double)
-    cdef void _ascend(self, long long turn, long long clock, double pace)
-    cdef void _schedule(self, long long clock)
+    cpdef void begin(self, observation, bytes forbidden, bint first)
+    cpdef object act(self)
+    @cython.locals(taken=Py_ssize_t, changes=cython.longlong)
+    cpdef void observe(
+        self, action, double probability, double reward, double discount, observation,
+        bytes forbidden,
+    )
+    cpdef long long round_steps(self, long long fleet_steps) except -1
+    cpdef void end_round(self, long long turn, long long fleet_steps, long long members, double pace)
+    cpdef bint sends_whole(self, long long turn) except -1
+    @cython.locals(largest=double)
+    cpdef bint finite(self) except -1
+    cdef Py_ssize_t _row(self, observation) except -1
+    cdef void _project(self)
+
+cdef void _clip(double[::1] values, Py_ssize_t start, Py_ssize_t end, double bound) noexcept

@@ -1,12 +1,4 @@
-"""One node's learning: its parameters, its steps, and the actor's move at the end of a round.
-
-Every factor in a shared step, other than the node's weight and mean gradient, is the same across
-the fleet: the gradient's usual size is averaged over the network, and the schedule follows the
-fleet's clock. Anything else would change the tasks' weights.
-"""
-
-import inspect
-import math
+"""The linear learner, put together behind the `Learner` interface."""
 
 import msgspec
 import numpy as np
@@ -14,30 +6,31 @@ import numpy as np
 from dacnode.basics import Floats
 from dacnode.errors import RunError
 from dacnode.learning import fairness
-from dacnode.learning.linear.ascent import Ascent
+from dacnode.learning.learner import Learner
+from dacnode.learning.linear.actor_step import MAX_SCALE, scales_travel
+from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
+from dacnode.learning.linear.centring import Centring
 from dacnode.learning.linear.experience import Experience
-from dacnode.learning.linear.layout import Block, Layout, RowArrays
-from dacnode.learning.linear.rule import UNBOUNDED, Rule, tapered
+from dacnode.learning.linear.layout import Layout, RowArrays
+from dacnode.learning.linear.masks import StateActions
+from dacnode.learning.linear.round_work import RoundWork
+from dacnode.learning.linear.rule import Rule
 from dacnode.learning.linear.update import Update
-from dacnode.learning.observations import MASKED
-from dacnode.learning.policy import PolicyFile
+from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.progress import Progress
 from dacnode.learning.randomness import RandomNumbers
-from dacnode.learning.vectors import Vectors
+from dacnode.learning.shared import UNBOUNDED, SharedVector, within
+from dacnode.learning.space import Action, Observation
 from dacnode.settings.learning import Learning
 
-COMPILED = not inspect.isfunction(Update.__init__)
-
-_SHORTEST_ROUND = 20
-_PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
-_ROUNDS_PER_STEP_GAINED = 250
-_LONGEST_ROUND = 1000
-_AVERAGES_MEMORY = 0.02
-_WARM_UP_ROUNDS = 20
+_SMOOTHING = 0.01
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
 
 
-class Learner:
+class LinearLearner(Learner):
+    """A Gibbs policy and a GTD(1) critic. `settings` have their defaults filled in."""
+
     def __init__(
         self,
         settings: Learning,
@@ -47,128 +40,187 @@ class Learner:
         round_steps: int | None = None,
         weighting: fairness.Weighting | None = None,
     ) -> None:
-        self.layout, self.rule, self._actor = layout, rule, settings.actor
-        self.weight, self.weighting = settings.weight, weighting
         space = layout.space
-        self.parameters = np.zeros(layout.size)
-        self.shared = self.parameters[: layout.shared_size]
+        self.layout, self.rule, self._actor = layout, rule, settings.actor
+        self.parameters = self._parameters = np.zeros(layout.size)
+        Learner.__init__(self, space, _shared_vector(self.parameters, layout, rule), Progress())
+        self.needs_probabilities = True
         capacity = _capacity(layout) if rule.replay else 4
         self.gibbs = layout.gibbs(self.parameters, capacity, rule.temperature)
-        self.rows = RowArrays.of(self.gibbs)
         self.update = Update(self.gibbs, rule, layout.shared_size)
+        self.state_actions = StateActions(space.states or 0, space.action_count)
         self.experience = Experience(
             self.update,
             RandomNumbers(seed),
             capacity,
             rule.negligible,
             np.array(settings.behavior or [], float).reshape(-1, space.action_count),
-            0.0 if settings.actor.frozen else settings.exploration,
-            np.array(settings.discount, float).reshape(-1),
+            0.0 if settings.actor.frozen else settings.exploration or 0.0,
+            self.state_actions,
         )
-        self.vectors = Vectors(self.parameters, layout, rule.bound)
-        self._fixed_round = round_steps or int(not rule.batched)
-        exchanged = layout.shared_actor.size or layout.private_actor.size
-        self._base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
-        self._replayed = math.ceil(rule.replay * (self._fixed_round or self._base_round))
-        self._gradient = np.asarray(self.update.gradient)
-        self._shared_ascent = self._ascent(layout.shared_actor, layout.shared_scales)
-        self._private_ascent = self._ascent(layout.private_actor, layout.private_scales)
-        self._last_gradient = np.zeros(0)
-        self._factor = 1.0
-        self._schedule(0)
+        parts = self.parameters, self.update, self.experience, self.progress
+        self._work = RoundWork(layout, rule, *parts, round_steps)
+        self._centring = Centring(self.gibbs)
+        self._rows = RowArrays.of(self.gibbs)
+        self._numbered = space.states is not None
+        self._discounts = np.array(settings.discount, float).reshape(-1)
+        self._estimate: CountedBehavior | FittedBehavior | None = None
+        self._fairness = fairness.Fairness(
+            weighting, self.parameters[layout.averages.span], settings.weight
+        )
+        self._weight = settings.weight
+        self._actor_end, self._bound = layout.shared_actor.end, rule.bound
+        self._private_start, self._private_end = (
+            layout.private_actor.start,
+            layout.private_actor.end,
+        )
+        self._start_value = self._visited_value = 0.0
+        self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
+        self._work.schedule(0, self._weight)
 
-    def round_steps(self, clock: int) -> int:
-        """Rounds lengthen as the fleet gains experience: late gradients are small and noisy."""
-        grown = min(_LONGEST_ROUND, clock // _ROUNDS_PER_STEP_GAINED)
-        return self._fixed_round or max(self._base_round, grown)
+    def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
+        row = self._row(observation)
+        if self._numbered:
+            self.state_actions.offer(row, forbidden)
+        self.experience.begin(row, forbidden, first)
+        self._chosen_after = -1
+        if first:
+            share = max(_SMOOTHING, 1.0 / (self.progress.episodes + 1))
+            self._start_value += share * (self.gibbs.value(row) - self._start_value)
 
-    @property
-    def value(self) -> float:
-        """The critic's estimate of the objective."""
-        experience = self.experience
-        return experience.start_value if self.rule.start_objective else experience.visited_value
+    def act(self) -> Action:
+        action = self.experience.choose()
+        self.probability = self.experience.probability
+        self._chosen_after = self.shared.mixes + self.shared.adoptions
+        return action
 
-    def adapt(self, turn: int, clock: int, pace: float, active: bool) -> None:
-        """Ends a round: turns w̄ into ŵ (eq. 20).
+    def observe(
+        self,
+        action: Action,
+        probability: float,
+        reward: float,
+        discount: float,
+        observation: Observation,
+        forbidden: bytes | None,
+    ) -> None:
+        experience, progress, taken = self.experience, self.progress, action
+        row, next_row = experience.newest_row(), self._row(observation)
+        if self._numbered and discount != 0.0:
+            self.state_actions.offer(next_row, forbidden)
+        if probability < 0.0:
+            probability = self._estimated(row, taken)
+        if experience.hides_untried and probability > 0.0:
+            self.state_actions.untried[row, taken] = 0
+        changes = self.shared.mixes + self.shared.adoptions
+        if experience.hides_untried or self._chosen_after != changes:
+            experience.evaluate()
+        self._chosen_after = -1
+        if discount < 0.0:
+            discount = self._discounts[next_row if self._discounts.shape[0] > 1 else 0]
+        error = experience.learn(taken, probability, reward, discount, next_row, forbidden)
+        if self.gibbs.offset_at >= 0:
+            credited = min(experience.live.ratio, 1.0) * error
+            self._centring.follow(progress.steps, reward, discount, credited)
+        progress.count_step(reward)
+        progress.count_error(error * error)
+        if progress.steps & 7 == 0:  # a sample will do, and spares the other steps a dot product
+            self._visited_value += _SMOOTHING * (self.gibbs.value(row) - self._visited_value)
 
-        `clock` counts the fleet's steps, and `pace` is the share of a full round's worth that it
-        has lately been taking. An inactive node only relays.
-        """
-        rule = self.rule
-        if active:
-            if self.weighting is not None:
-                share = pace * max(_AVERAGES_MEMORY, 1 / (1 + 1.0 * clock / self._base_round))
-                averages = self.parameters[self.layout.averages.span]
-                self._factor = fairness.track(
-                    self.weighting, averages, self.value, self.weight, share
-                )
-            self.experience.replay(self._replayed)
+    def expect(self, counts: Floats, untried: Floats) -> None:
+        self._estimate = CountedBehavior(counts, complete=True)
+        np.asarray(self.state_actions.untried)[:] = untried
+        self.experience.hides_untried = bool(untried.any())
+
+    def round_steps(self, fleet_steps: int) -> int:
+        return self._work.steps(fleet_steps)
+
+    def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
+        rule, work = self.rule, self._work
+        self._chosen_after = -1
+        if pace > 0.0:
+            if self._fairness.weighting is not None:
+                rounds = 1.0 * fleet_steps / work.base_round
+                self._weight = self._fairness.weight(self.value(), rounds, pace)
+            work.replay()
             if rule.batched:
-                self._ascend(turn, clock, pace)
+                work.move_actor(turn, fleet_steps, pace, self._weight)
         if not rule.batched or rule.critic_taper is not None:
-            self._schedule(clock)
-        if not self.vectors.finite():
+            work.schedule(fleet_steps, self._weight)
+        if not self.finite():
             raise RunError(self._divergence())
-        self.vectors.project()
+        self._project()
 
-    def policy_table(self) -> Floats | None:
-        space = self.layout.space
-        if space.states is None:
-            return None
-        table = np.empty((space.states, space.action_count))
-        hidden = self.rows.forbidden.copy()
-        self.rows.forbidden[:] &= MASKED
-        self.gibbs.table(table)
-        self.rows.forbidden[:] = hidden
-        return table
+    def sends_whole(self, turn: int) -> bool:
+        return scales_travel(turn)
+
+    def finite(self) -> bool:
+        """The shared scales are left out: they go wrong only if their weights do."""
+        values, shared, largest = self._parameters, self.shared, UNBOUNDED
+        return within(values, 0, shared.brief_size, -largest, largest) and within(
+            values, shared.whole_size, values.shape[0], -largest, largest
+        )
+
+    def value(self) -> float:
+        return self._start_value if self.rule.start_objective else self._visited_value
 
     def policy(self) -> PolicyFile:
-        layout, finite = self.layout, self.layout.space.states is not None
+        actor = msgspec.structs.replace(
+            self._actor, temperature=self.rule.temperature, initial=None
+        )
         return PolicyFile(
-            format="dacnode-policy",
-            version=1,
-            space=layout.space,
-            actor=msgspec.structs.replace(
-                self._actor, temperature=self.rule.temperature, initial=None
-            ),
-            shared=self.parameters[layout.shared_actor.span].tolist(),
-            private=self.parameters[layout.private_actor.span].tolist(),
-            masked=np.flatnonzero(self.rows.forbidden & MASKED).tolist() if finite else [],
+            space=self.space,
+            actor=actor,
+            shared=self.parameters[self.layout.shared_actor.span].tolist(),
+            private=self.parameters[self.layout.private_actor.span].tolist(),
+            masked=np.flatnonzero(self.state_actions.never_offered()).tolist(),
         )
 
-    def _ascent(self, weights: Block, scales: Block) -> Ascent | None:
-        if not scales.size:
+    def policy_table(self) -> Floats | None:
+        if not self._numbered:
             return None
-        actions = self.layout.space.action_count if self.rule.natural else 0
-        return Ascent(
-            self.parameters, self._gradient, *weights, scales.start, actions, self.rule.bound
-        )
+        self._chosen_after = -1
+        return self.gibbs.table(self.state_actions.never_offered().view(np.uint8))
 
-    def _ascend(self, turn: int, clock: int, pace: float) -> None:
-        rule, update = self.rule, self.update
-        if not rule.replay:  # then a round with no step of its own reuses the last gradient
-            if update.samples:
-                self._last_gradient = self._gradient / update.samples
-            elif len(self._last_gradient):
-                self._gradient[:] = self._last_gradient
-        gain = 1.0 / max(update.samples, 1)
-        if rule.start_objective:  # the gradient is a sum over an episode
-            gain *= self.experience.mean_length
-        rounds = 1.0 * clock / self._base_round
-        warmth = min(1.0, rounds / _WARM_UP_ROUNDS)
-        step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
-        if self._shared_ascent is not None:
-            self._shared_ascent.step(gain * self.weight * self._factor, step, turn)
-        if self._private_ascent is not None:
-            self._private_ascent.step(gain, step, turn)
-        update.samples = 0
+    def snapshot(self) -> dict[str, bytes]:
+        """Traces and the replay memory start afresh."""
+        return {
+            "parameters": self.parameters.astype("<f8").tobytes(),
+            "values": np.array([self._start_value, self._visited_value], "<f8").tobytes(),
+            "offered": np.packbits(self.state_actions.offered).tobytes(),
+        }
 
-    def _schedule(self, clock: int) -> None:
-        rule, update = self.rule, self.update
-        update.critic_step = tapered(rule.critic_step, rule.critic_taper, self.experience.steps)
-        if not rule.batched:
-            update.private_gain = tapered(rule.actor_step, rule.actor_taper, clock)
-            update.shared_gain = update.private_gain * self.weight * self._factor
+    def restore(self, arrays: dict[str, bytes]) -> None:
+        self.parameters[:] = np.frombuffer(arrays["parameters"], "<f8")
+        self._project()  # the bound may have been lowered since
+        self._start_value, self._visited_value = np.frombuffer(arrays["values"], "<f8").tolist()
+        offered = np.asarray(self.state_actions.offered)
+        offered.flat[:] = np.unpackbits(np.frombuffer(arrays["offered"], np.uint8))[: offered.size]
+
+    def _row(self, observation: Observation) -> int:
+        if self._numbered:
+            return observation  # type: ignore[no-any-return]
+        slot = self.experience.next_slot()
+        self.layout.write(self._rows, slice(slot, slot + 1), observation[None])
+        return slot
+
+    def _estimated(self, row: int, action: int) -> float:
+        if self._estimate is None and self._numbered:
+            self._estimate = CountedBehavior(np.zeros(np.shape(self.state_actions.untried)))
+            self.experience.hides_untried = True
+        elif self._estimate is None:
+            self._estimate = FittedBehavior(self._rows, self.layout.size)
+        if isinstance(self._estimate, FittedBehavior):
+            self.experience.evaluate()
+            return self._estimate.probability(row, action, np.asarray(self.gibbs.forbidden))
+        if not self._estimate.counts[row].any():
+            np.asarray(self.state_actions.untried)[row] = 1
+        return self._estimate.probability(row, action)
+
+    def _project(self) -> None:
+        """Remark 2."""
+        if self._bound < UNBOUNDED:
+            _clip(self._parameters, 0, self._actor_end, self._bound)
+            _clip(self._parameters, self._private_start, self._private_end, self._bound)
 
     def _divergence(self) -> str:
         layout = self.layout
@@ -178,9 +230,20 @@ class Learner:
         part = "actor" if (np.abs(critic) < UNBOUNDED).all() else "critic"
         remedy = "" if self.rule.batched else ", or drop `algorithm` for the stabilised default"
         return (
-            f"the {part}'s parameters are no longer finite after {self.experience.steps} steps "
+            f"the {part}'s parameters are no longer finite after {self.progress.steps} steps "
             f"(follow-on trace {self.experience.live.follow_on:.3g}); lower {part}.step{remedy}"
         )
+
+
+def _shared_vector(parameters: Floats, layout: Layout, rule: Rule) -> SharedVector:
+    actor_end, brief_size = layout.shared_actor.end, layout.shared_scales.start
+    limits = [
+        (actor_end, -rule.bound, rule.bound),
+        (brief_size, -UNBOUNDED, UNBOUNDED),
+        (layout.shared_size, 0.0, MAX_SCALE),
+    ]
+    values = parameters[: layout.shared_size]
+    return SharedVector(values, limits, brief_size, actor_end, rule.temperature)
 
 
 def _capacity(layout: Layout) -> int:
@@ -188,3 +251,8 @@ def _capacity(layout: Layout) -> int:
         return _MEMORY_STEPS
     affordable = max(64, _MEMORY_BYTES // (12 * layout.row_entries))
     return min(_MEMORY_STEPS, 1 << affordable.bit_length() - 1)
+
+
+def _clip(values: Floats, start: int, end: int, bound: float) -> None:
+    for k in range(start, end):
+        values[k] = max(min(values[k], bound), -bound)

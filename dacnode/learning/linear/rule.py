@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from dacnode.learning.linear.layout import Layout
+from dacnode.learning.shared import UNBOUNDED
 from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.learning import Learning, Taper
 
-UNBOUNDED = 1e30  # what counts as finite; it fits a float32
 _LONGEST_HORIZON = 333
 
 
@@ -74,7 +76,7 @@ def tapered(step: float, taper: Taper | None, steps: float) -> float:
 
 def _stabilized(settings: Learning, layout: Layout) -> Rule:
     temperature = settings.actor.temperature or 1.0
-    discount = max(settings.discount) if isinstance(settings.discount, list) else settings.discount
+    discount = float(np.max(settings.discount or 0))
     # Traces make up for what the critic cannot represent. An exact one needs none.
     decay, replay = (0.0, 16) if layout.exact_critic else (0.9, 8)
     # An actor that tells all states apart has no wrong basin to fall into, and no mixed optimum

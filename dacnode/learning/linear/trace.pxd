@@ -13,6 +13,6 @@ cdef class Trace:
     cdef void fade(self, double factor) noexcept
 
 @cython.final
-cdef class Lane:
+cdef class Traces:
     cdef Trace critic, actor, emphasis_gradient
     cdef readonly double follow_on, emphasis, ratio, discount

@@ -39,8 +39,8 @@ class Trace:
         self.count = kept
 
 
-class Lane:
-    """The traces of one pass through experience. Live steps and replayed ones each have a lane."""
+class Traces:
+    """The traces of one pass through experience. Live and replayed steps each have their own."""
 
     def __init__(self, size: int, negligible: float) -> None:
         self.critic = Trace(size, negligible)  # ρe, eq. 8

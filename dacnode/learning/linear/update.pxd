@@ -1,7 +1,7 @@
 cimport cython
 
 from dacnode.learning.linear.gibbs cimport Gibbs
-from dacnode.learning.linear.trace cimport Lane, Trace
+from dacnode.learning.linear.trace cimport Traces, Trace
 
 cdef double _RAREST
 
@@ -17,12 +17,12 @@ cdef class Update:
 
     @cython.locals(overlap=double, size=double, ratio=double, interest=double, gain=double)
     cdef double step(
-        self, Lane lane, bint first, Py_ssize_t row, Py_ssize_t action, double behavior,
+        self, Traces traces, bint first, Py_ssize_t row, Py_ssize_t action, double behavior,
         double reward, double discount, Py_ssize_t next_row,
     ) noexcept
     @cython.locals(score=double)
     cdef void _add_score(self, Trace trace, Py_ssize_t row, Py_ssize_t taken, double amount) noexcept
     cdef void _follow_emphasis(
-        self, Lane lane, Py_ssize_t row, Py_ssize_t action, double behavior, double ratio,
+        self, Traces traces, Py_ssize_t row, Py_ssize_t action, double behavior, double ratio,
         double carried,
     ) noexcept

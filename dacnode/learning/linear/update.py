@@ -9,12 +9,14 @@ import numpy as np
 
 from dacnode.learning.linear.gibbs import Gibbs
 from dacnode.learning.linear.rule import Rule
-from dacnode.learning.linear.trace import Lane, Trace
+from dacnode.learning.linear.trace import Trace, Traces
 
 _RAREST = 1e-30  # a natural score divides by the action's probability
 
 
 class Update:
+    """Applies the rule to one transition at a time."""
+
     def __init__(self, gibbs: Gibbs, rule: Rule, shared_end: int) -> None:
         self.gibbs = gibbs
         self.shared_end = shared_end
@@ -35,7 +37,7 @@ class Update:
 
     def step(
         self,
-        lane: Lane,
+        traces: Traces,
         first: bool,
         row: int,
         action: int,
@@ -53,21 +55,21 @@ class Update:
         gibbs = self.gibbs
         ratio = gibbs.chances[action] / behavior if behavior > 0.0 else 1.0
         error = reward + discount * gibbs.value(next_row) - gibbs.value(row)  # eq. 7
-        onward = lane.discount * min(ratio, self.ratio_cut)
-        carried = lane.discount * lane.ratio
-        lane.emphasis = 1.0 + carried * (lane.emphasis - self.emphasis_decay)
+        onward = traces.discount * min(ratio, self.ratio_cut)
+        carried = traces.discount * traces.ratio
+        traces.emphasis = 1.0 + carried * (traces.emphasis - self.emphasis_decay)
         interest = 1.0 if first else self.later_interest
-        lane.follow_on = min(  # eq. 15
-            interest * lane.emphasis + carried * self.emphasis_decay * lane.follow_on,
+        traces.follow_on = min(  # eq. 15
+            interest * traces.emphasis + carried * self.emphasis_decay * traces.follow_on,
             self.follow_on_cap,
         )
 
-        trace = lane.critic  # eqs. 6 and 8
+        trace = traces.critic  # eqs. 6 and 8
         trace.fade(onward * self.critic_decay)
         overlap = 0.0
         for k in range(gibbs.critic_width):
             feature = gibbs.critic_value[row, k]
-            entry = trace.add(gibbs.critic_index[row, k], ratio * lane.emphasis * feature)
+            entry = trace.add(gibbs.critic_index[row, k], ratio * traces.emphasis * feature)
             overlap += abs(entry * feature)
         size = self.critic_step
         if self.implicit:
@@ -76,19 +78,19 @@ class Update:
         for k in range(trace.count):
             gibbs.parameters[trace.index[k]] += size * trace.value[k]
 
-        trace = lane.actor  # eqs. 18 to 21
+        trace = traces.actor  # eqs. 18 to 21
         trace.fade(onward * self.actor_decay)
         if behavior > 0.0:
-            self._add_score(trace, row, action, ratio * lane.follow_on)
+            self._add_score(trace, row, action, ratio * traces.follow_on)
         if self.emphasis_decay < 1.0:
-            self._follow_emphasis(lane, row, action, behavior, ratio, carried)
+            self._follow_emphasis(traces, row, action, behavior, ratio, carried)
         for k in range(trace.count):
             parameter = trace.index[k]
             gain = self.shared_gain if parameter < self.shared_end else self.private_gain
             self.gradient[parameter] += gain * error * trace.value[k]
 
-        lane.ratio = ratio
-        lane.discount = discount
+        traces.ratio = ratio
+        traces.discount = discount
         self.samples += 1
         return error
 
@@ -100,7 +102,7 @@ class Update:
         """
         gibbs = self.gibbs
         for action in range(gibbs.actions):
-            if gibbs.forbidden[row, action]:
+            if gibbs.forbidden[action]:
                 continue
             if not self.natural:
                 score = (1.0 if action == taken else 0.0) - gibbs.chances[action]
@@ -114,12 +116,12 @@ class Update:
                 trace.add(gibbs.actor_index[row, action, k], score * feature)
 
     def _follow_emphasis(
-        self, lane: Lane, row: int, action: int, behavior: float, ratio: float, carried: float
+        self, traces: Traces, row: int, action: int, behavior: float, ratio: float, carried: float
     ) -> None:
         """Emphatic-AC's extra term: z = γρ′[(m′ − λ)g′ + z′], added to the actor's trace."""
-        extra = lane.emphasis_gradient
+        extra = traces.emphasis_gradient
         extra.fade(carried)
         for k in range(extra.count):
-            lane.actor.add(extra.index[k], ratio * extra.value[k])
+            traces.actor.add(extra.index[k], ratio * extra.value[k])
         if behavior > 0.0:
-            self._add_score(extra, row, action, lane.emphasis - self.emphasis_decay)
+            self._add_score(extra, row, action, traces.emphasis - self.emphasis_decay)

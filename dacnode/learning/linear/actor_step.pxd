@@ -7,13 +7,13 @@ cdef long long _EPOCHS_SO_FAR
 cpdef bint scales_travel(long long turn) noexcept
 
 @cython.final
-cdef class Ascent:
+cdef class ActorStep:
     cdef double[::1] weights, gradient, published, agreed, gathered, scale
     cdef Py_ssize_t count, actions
     cdef double bound
     cdef long long rounds, epoch, read_at, publish_at
 
-    cpdef void step(self, double gain, double size, long long turn)
+    cpdef void take(self, double gain, double size, long long turn)
     @cython.locals(own=double, agreed=double)
     cdef inline double _scale(self, Py_ssize_t k, double slope) noexcept
     @cython.locals(smallest=double, second=double, low=double, high=double, shift=double)

@@ -28,7 +28,9 @@ def scales_travel(turn: int) -> bool:
     return agreeing or turn % _TURNS_BETWEEN_COPIES == 0
 
 
-class Ascent:
+class ActorStep:
+    """Moves one block of the actor's weights, and keeps the scales of their gradients."""
+
     def __init__(
         self,
         parameters: Floats,
@@ -54,7 +56,7 @@ class Ascent:
         self.read_at = 0
         self.publish_at = 0
 
-    def step(self, gain: float, size: float, turn: int) -> None:
+    def take(self, gain: float, size: float, turn: int) -> None:
         """Steps along `gain` times the gradient, and clears the gradient."""
         if turn >= self.read_at:
             self.agreed[:] = self.published

@@ -1,0 +1,33 @@
+"""What a daemon lends to the service that steps its node from a plant."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dacnode.basics import Logger
+from dacnode.daemon.practice import Practice
+from dacnode.node.node import Node
+from dacnode.topology.topology import Topology
+
+
+@dataclass(frozen=True)
+class PlantHost:
+    """After each step, call `wake`."""
+
+    node: Node
+    topology: Topology
+    log: Logger
+    wake: Callable[[], None]
+    practice: Practice
+
+    def steps_allowed(self) -> float:
+        """A plant's steps come between the node's turns, so they check the limit themselves."""
+        return 0 if self.node.finished else self.node.fleet.steps or math.inf
+
+    def warn(self, text: str) -> None:
+        self.log("warning", "task", text)
+
+
+def worth_logging(count: int) -> bool:
+    """The first, second, fourth and so on: a plant gone wrong cannot fill the disk."""
+    return count & (count - 1) == 0

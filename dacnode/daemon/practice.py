@@ -1,0 +1,65 @@
+"""Learning in the time that a plant leaves over, so that it never holds up an action."""
+
+import asyncio
+from collections.abc import Callable
+
+from dacnode.node.node import Node
+
+_LONGEST_PAUSE = 0.005  # in case a reply never gets out
+_SMALL_BACKLOG = 8
+
+
+class Practice:
+    """Does one short piece of learning each time round the event loop."""
+
+    def __init__(
+        self, node: Node, wake: Callable[[], None], fail: Callable[[Exception], None]
+    ) -> None:
+        self._node, self._wake, self._fail = node, wake, fail
+        self._loop = asyncio.get_running_loop()
+        self._next: asyncio.TimerHandle | None = None
+        self._paused_until = 0.0
+        self._pieces = 0
+        self._caught_up = asyncio.Event()
+
+    def start(self) -> None:
+        if self._next is None and self._node.learner.backlog >= 1:
+            # A timer, since the loop runs those after it has read its sockets.
+            self._next = self._loop.call_at(self._paused_until, self._piece)
+
+    def pause(self) -> None:
+        """Until `resume`, since a plant is waiting for its action."""
+        self._paused_until = self._loop.time() + _LONGEST_PAUSE
+        self.stop()
+
+    def resume(self) -> None:
+        self._paused_until = 0.0
+        self.stop()
+        self._wake()
+
+    def stop(self) -> None:
+        if self._next is not None:
+            self._next.cancel()
+            self._next = None
+
+    async def catch_up(self) -> None:
+        """For a plant that can wait: returns when little is left to learn."""
+        while self._node.learner.backlog > _SMALL_BACKLOG:
+            self._caught_up.clear()
+            await self._caught_up.wait()
+
+    def _piece(self) -> None:
+        self._next = None
+        try:
+            worked = self._node.practise()
+        except Exception as error:
+            self._fail(error)
+            return
+        if self._node.learner.backlog <= _SMALL_BACKLOG:
+            self._caught_up.set()
+        self._pieces += worked
+        if worked and self._node.learner.backlog >= 1:
+            self.start()
+        elif self._pieces:  # the round may be full, or the run at its end
+            self._pieces = 0
+            self._wake()

@@ -1,0 +1,99 @@
+"""The one interface through which a node, its exchange and its sources of steps know a learner.
+
+A learner trusts what it is given. `Agent` checks steps from outside, and `SharedVector` is the only
+way in for a neighbour's values.
+"""
+
+import inspect
+from typing import TYPE_CHECKING
+
+from dacnode.basics import Floats
+from dacnode.learning.progress import Progress
+from dacnode.learning.shared import SharedVector
+from dacnode.learning.space import Action, Observation, Space
+
+if TYPE_CHECKING:
+    from dacnode.learning.policy_file import PolicyFile
+
+COMPILED = not inspect.isfunction(Progress.__init__)
+USUAL = -1.0  # in place of a discount: the step has none of its own
+FORCED, UNKNOWN = 0.0, -1.0  # in place of a probability
+
+
+class Learner:
+    """Call `begin`, then `act` and `observe` in turn. Skip `act` to learn from another's action.
+
+    `forbidden` has a byte per action, and holds for that observation alone.
+    """
+
+    def __init__(self, space: Space, shared: SharedVector, progress: Progress) -> None:
+        self.space, self.shared, self.progress = space, shared, progress
+        self.probability = UNKNOWN
+        """That of the last action from `act`."""
+        self.needs_probabilities = False
+        """Whether it has to estimate those of another controller's actions, if it is not told."""
+        self.backlog = 0.0
+        """How many calls to `practise` are due."""
+
+    def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
+        """Starts an episode, or with `first` false, picks one up after a gap."""
+        raise NotImplementedError
+
+    def act(self) -> Action:
+        raise NotImplementedError
+
+    def observe(
+        self,
+        action: Action,
+        probability: float,
+        reward: float,
+        discount: float,
+        observation: Observation,
+        forbidden: bytes | None,
+    ) -> None:
+        """Takes in a step, and counts it. `discount` is zero if the episode has terminated."""
+        raise NotImplementedError
+
+    def expect(self, counts: Floats, untried: Floats) -> None:
+        """Says, by state and action, what a log that is about to be replayed has and lacks."""
+
+    def practise(self) -> bool:
+        """Does one short piece of the learning that steps have left due. False if there is none."""
+        return False
+
+    def round_steps(self, fleet_steps: int) -> int:
+        """How many steps make a round."""
+        raise NotImplementedError
+
+    def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
+        """Brings `shared` up to date for publishing: turns w̄ into ŵ (eq. 20).
+
+        `pace` is the share of a round's steps that the fleet has lately been taking in one. It is
+        zero for a node that only relays. Raises `RunError` if the learner has diverged.
+        """
+        raise NotImplementedError
+
+    def sends_whole(self, turn: int) -> bool:
+        """Whether this turn's message needs more than the brief part of `shared`."""
+        return True
+
+    def finite(self) -> bool:
+        raise NotImplementedError
+
+    def value(self) -> float:
+        """The critic's estimate of the objective."""
+        raise NotImplementedError
+
+    def policy(self) -> "PolicyFile":
+        raise NotImplementedError
+
+    def policy_table(self) -> Floats | None:
+        """For numbered states and one discrete action: a row of probabilities per state."""
+        raise NotImplementedError
+
+    def snapshot(self) -> dict[str, bytes]:
+        """All that `restore` needs besides `progress`, as little-endian arrays."""
+        raise NotImplementedError
+
+    def restore(self, arrays: dict[str, bytes]) -> None:
+        raise NotImplementedError

@@ -1,0 +1,67 @@
+"""Where each of the neural learner's parameters lives in its one flat array.
+
+    shared:  actor | centres | responses | averages | [critic] | value scale | spreads |
+             temperature | the actor's mean squared gradients
+    private: private inputs | reversed actions | [critic]
+
+The critic is in one part or the other.
+"""
+
+from dacnode.basics import digest
+from dacnode.errors import SettingError
+from dacnode.learning.blocks import Blocks
+from dacnode.learning.neural.action_code import ActionCode
+from dacnode.learning.neural.network import layer_shapes
+from dacnode.learning.space import Space
+from dacnode.settings.base import MAX_INPUTS, MAX_PARAMETERS
+from dacnode.settings.learning import Neural
+
+PRIVATE_INPUTS = 4
+_MOST_RESPONDING_INPUTS = 32
+
+
+class NeuralLayout(Blocks):
+    """The networks' shapes and blocks, from a task's space and the node's settings."""
+
+    def __init__(
+        self, space: Space, settings: Neural, shares: bool, shares_critic: bool, averages: int
+    ) -> None:
+        self.space, self.code = space, ActionCode(space)
+        self.inputs = inputs = space.size or space.states or 0
+        if inputs > MAX_INPUTS:
+            raise SettingError(f"a network may have at most {MAX_INPUTS:,} inputs or states", "env")
+        code, width = self.code, settings.width
+        continuous = 0 if code.heads else code.size
+        self.actor_knows_node = settings.private
+        self.actor_shapes = layer_shapes(inputs + PRIVATE_INPUTS, width, code.outputs)
+        self.critic_shapes = layer_shapes(
+            inputs + PRIVATE_INPUTS + continuous, width, 1 + sum(code.heads)
+        )
+        actor_size, critic_size = (
+            sum(rows * columns for rows, columns in shapes)
+            for shapes in (self.actor_shapes, self.critic_shapes)
+        )
+        if actor_size + critic_size > MAX_PARAMETERS:
+            raise SettingError(f"a node may have at most {MAX_PARAMETERS:,} parameters", "neural")
+        self.responding_inputs = min(inputs, _MOST_RESPONDING_INPUTS) * settings.private
+
+        self.actor = self._take(actor_size)
+        self.centres = self._take(inputs)
+        self.responses = self._take(continuous * self.responding_inputs)
+        self.averages = self._take(averages)
+        shared_critic = self._take(critic_size * shares_critic)
+        self.value_scale = self._take(2)
+        self.first_positive = self.size - 1
+        self.spreads = self._take(inputs)
+        self.temperature = self._take(1)
+        self.actor_squares = self._take(actor_size + 1)
+        self.shared_size = self.size * shares
+        self.shared_policy_size = actor_size * shares
+        self.private_inputs = self._take(PRIVATE_INPUTS)
+        self.reversed = self._take(continuous)
+        self.critic = shared_critic if shares_critic else self._take(critic_size)
+
+        task = space.states, space.size, repr(space.actions)
+        self.identity = digest(task, width, settings.private, shares, shares_critic, averages)
+        """Equal for two layouts whose parameters mean the same."""
+        self.fingerprint = self.identity if shares else 0

@@ -1,0 +1,258 @@
+"""The neural learner, put together behind the `Learner` interface.
+
+Acting and observing only touch the actor and the memory, so they are quick. Each step adds to a
+backlog of updates, which `practise` works off one at a time. The networks compute in float32 on
+their own copy of the shared vector, and the two are reconciled once a round.
+"""
+
+import math
+
+import numpy as np
+
+from dacnode.basics import Floats, Singles
+from dacnode.errors import RunError
+from dacnode.learning import fairness
+from dacnode.learning.learner import UNKNOWN, USUAL, Learner
+from dacnode.learning.neural.actor import NeuralActor
+from dacnode.learning.neural.exploration import Explorer
+from dacnode.learning.neural.layout import NeuralLayout
+from dacnode.learning.neural.memory import Memory
+from dacnode.learning.neural.network import layers_of
+from dacnode.learning.neural.optimiser import Reconciler
+from dacnode.learning.neural.recollection import recall, recollect
+from dacnode.learning.neural.scales import InputScale
+from dacnode.learning.neural.schedule import UPDATES_PER_ROUND, Schedule
+from dacnode.learning.neural.trainer import BATCH, Trainer
+from dacnode.learning.neural.wiring import find_reversed
+from dacnode.learning.policy_file import PolicyFile, StoredNetwork
+from dacnode.learning.progress import Progress
+from dacnode.learning.randomness import RandomNumbers
+from dacnode.learning.shared import UNBOUNDED, SharedVector
+from dacnode.learning.space import Action, Observation
+from dacnode.settings.learning import Learning
+
+_MEMORY_STEPS, _MEMORY_BYTES = 100_000, 32_000_000
+_MOST_BACKLOG = 20_000
+_MOST_UPDATES_PER_OWN_STEP = 64
+_HEAD_START = 10_000
+_CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
+_SAMPLE = 256
+
+
+class NeuralLearner(Learner):
+    """Nodes with the same `fleet_seed` start from the same weights, as averaging them needs."""
+
+    def __init__(
+        self,
+        settings: Learning,
+        layout: NeuralLayout,
+        seed: int,
+        fleet_seed: int,
+        round_steps: int | None = None,
+        weighting: fairness.Weighting | None = None,
+        initial: PolicyFile | None = None,
+    ) -> None:
+        neural, code = settings.neural, layout.code
+        assert neural is not None
+        self.layout, self._settings, self._width = layout, settings, neural.width
+        self.parameters = parameters = _first_parameters(layout, fleet_seed, initial)
+        values = np.zeros(layout.shared_size)
+        limits = [(layout.first_positive, -UNBOUNDED, UNBOUNDED), (len(values), 0.0, UNBOUNDED)]
+        shared = SharedVector(values, limits, len(values), layout.shared_policy_size, 1.0)
+        super().__init__(layout.space, shared, Progress())
+        self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
+        self._mixes = self._adoptions = 0
+
+        self._random = RandomNumbers(seed)
+        maskable = layout.space.actions if isinstance(layout.space.actions, int) else 0
+        capacity = min(_MEMORY_STEPS, _MEMORY_BYTES // (4 * (layout.inputs + code.size) + maskable))
+        self.memory = Memory(capacity, layout.inputs, code.size, maskable, BATCH)
+        self._scale = InputScale(parameters[layout.centres.span], parameters[layout.spreads.span])
+        self._private = np.zeros(layout.private_inputs.size + layout.reversed.size, np.float32)
+        self._actor = NeuralActor(
+            layout.space, neural.width, parameters[layout.actor.span], self._scale, self._private
+        )
+        self._schedule = Schedule(settings, neural, bool(code.heads), _HEAD_START * bool(initial))
+        self.trainer = Trainer(
+            layout, parameters, self.memory, self._scale, self._schedule, self._random
+        )
+        self._explorer = Explorer(code, self._random, settings.behavior)
+        self._fairness = fairness.Fairness(
+            weighting, parameters[layout.averages.span], settings.weight
+        )
+        self._discounts = settings.discount if isinstance(settings.discount, list) else None
+        self._fixed_round, self._weight = round_steps, settings.weight
+        self._actor_waits = _CRITIC_FIRST * bool(initial)
+        self._on_policy, self._has_initial = False, initial is not None
+        self._survey_at = self._round_began_at = 0
+        self._members, self._value = 1, 0.0
+        self._follow(0)
+
+    def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
+        self._explorer.interrupt()
+        self._remember(observation, forbidden)
+
+    def act(self) -> Action:
+        actor, explorer = self._actor, self._explorer
+        self._take_up_shared()
+        actor.look(self._reading, self._forbidden)
+        code = explorer.step(actor.standardised, self._observation, self._forbidden)
+        # Before there is a policy, the explorer is all that returns can be about.
+        self._on_policy = code is None or not self.trainer.learning
+        if code is None:
+            code = actor.choose(self._random)
+        self.probability = explorer.chance(actor.chance_of(code)) if actor.code.heads else UNKNOWN
+        return actor.action_of(code)
+
+    def observe(
+        self,
+        action: Action,
+        probability: float,
+        reward: float,
+        discount: float,
+        observation: Observation,
+        forbidden: bytes | None,
+    ) -> None:
+        if discount == USUAL and self._discounts is not None:
+            discount = self._discounts[observation]
+        self.memory.add_outcome(self._actor.code_of(action), self._on_policy, reward, discount)
+        self._on_policy = False
+        self._remember(observation, forbidden)
+        self.progress.count_step(reward)
+        self._owe(1)
+
+    def practise(self) -> bool:
+        if self.backlog < 1:
+            return False
+        self._take_up_shared()
+        if self.progress.steps >= self._survey_at:
+            self._survey()
+            return True
+        self.backlog -= 1
+        trainer = self.trainer
+        waits = self._settings.actor.frozen or trainer.updates < self._actor_waits
+        self.progress.count_error(trainer.update(0.0 if waits else self._weight))
+        self._value += max(0.01, 1 / max(1, trainer.updates)) * (trainer.value - self._value)
+        return True
+
+    def round_steps(self, fleet_steps: int) -> int:
+        return self._fixed_round or max(
+            1, round(UPDATES_PER_ROUND / self._schedule.updates_per_step)
+        )
+
+    def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
+        steps = self.progress.steps
+        self._take_up_shared()
+        if pace > 0 and self.trainer.updates:
+            self._weight = self._fairness.weight(self._value, turn, pace)
+            # A slow node keeps pace from memory. Otherwise the faster ones' tasks would weigh more.
+            missed = pace * self.round_steps(fleet_steps) - (steps - self._round_began_at)
+            if missed > 0 and self.trainer.updates < _MOST_UPDATES_PER_OWN_STEP * steps:
+                self._owe(missed)
+        self._round_began_at, self._members = steps, members if self.shared.whole_size else 1
+        if not self.finite():
+            raise RunError(f"the networks' weights are no longer finite after {steps} steps")
+        self._reconciler.merge()
+        self._follow(fleet_steps)
+
+    def finite(self) -> bool:
+        return bool(np.abs(self.parameters).max() <= UNBOUNDED)
+
+    def value(self) -> float:
+        return self._value
+
+    def policy(self) -> PolicyFile:
+        self._take_up_shared()
+        scale = self._scale.centres.tolist(), self._scale.spreads.tolist()
+        return PolicyFile(
+            space=self.space,
+            shared=self.parameters[self.layout.actor.span].tolist(),
+            private=self._private.tolist(),
+            network=StoredNetwork(self._width, *scale),
+        )
+
+    def policy_table(self) -> Floats | None:
+        space = self.space
+        if space.states is None or not isinstance(space.actions, int):
+            return None
+        self._take_up_shared()
+        return self._actor.table(np.zeros((space.states, space.actions), np.uint8))
+
+    def snapshot(self) -> dict[str, bytes]:
+        """With a sample of the memory, or else a few new steps would undo what it has learnt."""
+        self._take_up_shared()
+        return {"parameters": self.parameters.astype("<f4").tobytes()} | recollect(self.memory)
+
+    def restore(self, arrays: dict[str, bytes]) -> None:
+        self.parameters[:] = np.frombuffer(arrays["parameters"], "<f4")
+        self._reconciler.merge()
+        recall(self.memory, arrays)
+        self._round_began_at, self._actor_waits = self.progress.steps, 0
+        self._follow(self.progress.steps)
+
+    def _remember(self, observation: Observation, forbidden: bytes | None) -> None:
+        self._observation, self._forbidden = observation, forbidden
+        self._reading = self._actor.reading(observation)
+        self.memory.add_observation(self._reading, forbidden)
+
+    def _owe(self, steps: float) -> None:
+        if self.memory.transitions >= BATCH:
+            due = steps * (self._schedule.updates_per_step if self.trainer.learning else 1)
+            self.backlog = min(_MOST_BACKLOG, self.backlog + due)
+
+    def _take_up_shared(self) -> None:
+        shared = self.shared
+        if shared.adoptions != self._adoptions:
+            self._reconciler.take()
+            self.trainer.forget_target()
+        elif shared.mixes != self._mixes:
+            self._reconciler.merge()
+        self._mixes, self._adoptions = shared.mixes, shared.adoptions
+
+    def _follow(self, fleet_steps: int) -> None:
+        layout, schedule, trainer = self.layout, self._schedule, self.trainer
+        schedule.follow(
+            self.progress, fleet_steps, self._members, trainer.learning, trainer.eventful
+        )
+        self._explorer.plan(schedule.exploring, schedule.longest_burst)
+        if layout.actor_knows_node:
+            self._private[:] = self.parameters[layout.private_inputs.start : layout.reversed.end]
+            self._actor.take_up_private()
+        trainer.take_up_private()
+
+    def _survey(self) -> None:
+        """Brings the inputs' scale, and the wiring, up to date with the memory."""
+        steps, layout, memory = self.progress.steps, self.layout, self.memory
+        self._survey_at = steps + max(1, min(200, steps // 16))
+        self.trainer.look_for_events()
+        if self._settings.actor.frozen:
+            return
+        slots = memory.sample(self._random, _SAMPLE)
+        unknown = not self._scale.spreads.any()
+        fixed = self._has_initial and not self.trainer.learning
+        share = 1.0 if unknown else 0.0 if fixed else self._schedule.scale_share
+        self._scale.follow(np.asarray(memory.readings)[slots], share)
+        if layout.responses.size and self._members > 1:
+            fleet = self.parameters[layout.responses.span].reshape(layout.reversed.size, -1)
+            wrong = find_reversed(memory, slots, fleet)
+            if wrong.any():
+                flags = self.parameters[layout.reversed.span]
+                flags[wrong] = 1 - flags[wrong]
+                np.asarray(memory.actions)[: memory.count, wrong] *= -1
+                self._private[layout.private_inputs.size :] = flags
+                self._actor.take_up_private()
+
+
+def _first_parameters(layout: NeuralLayout, seed: int, initial: PolicyFile | None) -> Singles:
+    """The last layers start at zero: a policy with no preference, and values with no noise."""
+    parameters, random = np.zeros(layout.size, np.float32), RandomNumbers(seed)
+    for block, shapes in (layout.actor, layout.actor_shapes), (layout.critic, layout.critic_shapes):
+        for layer in layers_of(parameters[block.span], shapes)[:-1]:
+            draws = np.fromiter(iter(random.uniform, None), float, layer.size)
+            layer.flat[:] = (2 * draws - 1) / math.sqrt(len(layer))
+    if initial is not None and initial.network is not None:
+        parameters[layout.actor.span] = initial.shared
+        parameters[layout.centres.span] = initial.network.centres
+        parameters[layout.spreads.span] = initial.network.spreads
+        parameters[layout.private_inputs.start : layout.reversed.end] = initial.private
+    return parameters

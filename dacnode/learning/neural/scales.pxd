@@ -1,0 +1,20 @@
+cimport cython
+from libc cimport math
+
+cdef double _LINEAR, _RESOLUTION
+
+@cython.final
+cdef class InputScale:
+    cdef public object centres, spreads
+    cdef float[::1] _centres, _spreads
+
+    @cython.locals(centre=double, spread=double, gain=double, value=double)
+    cpdef void standardise(self, float[:, ::1] readings, int[::1] slots, float[:, ::1] out) noexcept
+
+@cython.final
+cdef class ValueScale:
+    cdef float[::1] _moments
+    cdef float[:, ::1] _last_layer
+
+    @cython.locals(mean=double, spread=double, total=double, squares=double, offset=double, variance=double, kept=double)
+    cpdef double follow(self, double[::1] targets, double share) noexcept

@@ -1,0 +1,75 @@
+"""Everything about the neural learner that changes as experience grows.
+
+It follows the fleet's steps and size, which all nodes know alike. A step size that differed
+between nodes would change the tasks' weights.
+"""
+
+from dacnode.learning.progress import Progress
+from dacnode.settings.learning import Learning, Neural
+
+UPDATES_PER_ROUND = 8
+_EARLY_UPDATES, _EARLY_STEPS, _LATE_UPDATES, _MOST_UPDATES = 2.0, 2000, 1.0, 8.0
+_FLEET_POWER = 1.0
+_TAPER_STEPS, _SMALLEST_STEP = 10_000, 0.1
+_SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
+_HORIZON_PER_LENGTH = 0.0
+_RETURN_STEPS = 3
+_PRIVATE_STEPS = 2000
+_EXPLORING = {True: (0.5, 2000, 0.02), False: (0.5, 500, 0.0)}
+_UNEVENTFUL = 0.02
+_BURST_PER_SHARE, _LONGEST_BURST = 400, 200
+
+
+class Schedule:
+    """Call `follow` once a round. The attributes then hold until the next."""
+
+    def __init__(self, settings: Learning, neural: Neural, discrete: bool, head_start: int) -> None:
+        """`head_start` is the steps' worth of experience that an initial policy counts as."""
+        self._settings, self._neural, self._discrete = settings, neural, discrete
+        self._head_start = head_start
+        self._explored = float(head_start)
+        self._fleet_steps = 0
+        self.follow(Progress(), 0, 1, False, False)
+
+    def follow(
+        self, progress: Progress, fleet_steps: int, members: int, learning: bool, eventful: bool
+    ) -> None:
+        """`learning` says whether rewards have told the critic anything yet, and `eventful`
+        whether it has found that some states are better than others."""
+        settings, neural = self._settings, self._neural
+        experience = self._head_start + fleet_steps * members
+        alone = max(_LATE_UPDATES, _EARLY_UPDATES / (1 + experience / _EARLY_STEPS))
+        # A fleet has more data for each update, and gains from it only by making more of them.
+        self.updates_per_step = neural.updates or min(_MOST_UPDATES, alone * members**_FLEET_POWER)
+        self.taper = max(_SMALLEST_STEP, (1 + experience / _TAPER_STEPS) ** -0.5)
+        self.step = neural.step * self.taper
+        # Early on, private inputs would only tell the nodes' few samples apart.
+        ripeness = min(1.0, progress.steps / _PRIVATE_STEPS) ** 2
+        self.private_step = self.step * ripeness * (members > 1)
+        self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
+
+        if isinstance(settings.discount, int | float):
+            horizon = 1 / max(1 - settings.discount, 1e-9)
+            self.discount = float(settings.discount)
+        else:
+            # An episode that has not ended may never do so, and then only the long run counts.
+            span = (
+                progress.steps / 10
+                if not progress.episodes
+                else progress.mean_length * _HORIZON_PER_LENGTH
+            )
+            horizon = max(_SHORTEST_HORIZON, min(_LONGEST_HORIZON, span))
+            self.discount = 1 - 1 / horizon
+        self.return_steps = round(_RETURN_STEPS * max(1, min(horizon, _LONGEST_HORIZON) / 100))
+
+        fresh, self._fleet_steps = fleet_steps - self._fleet_steps, fleet_steps
+        self._explored += fresh * members * learning * (1 if eventful else _UNEVENTFUL)
+        most, halved_after, least = _EXPLORING[self._discrete]
+        share = max(least, most / (1 + self._explored / halved_after))
+        if not (learning or self._head_start):
+            share = 1.0
+        limit = 1.0 if settings.exploration is None else settings.exploration
+        self.exploring = 0.0 if settings.actor.frozen else min(share, limit)
+        self.longest_burst = max(
+            2, min(_LONGEST_BURST, progress.steps / 8, _BURST_PER_SHARE * share)
+        )

@@ -1,0 +1,163 @@
+"""One update of the critic and the actor, from one batch of the replay memory."""
+
+import math
+
+import numpy as np
+
+from dacnode.basics import Singles
+from dacnode.learning.neural.continuous import ContinuousLosses
+from dacnode.learning.neural.discrete import DiscreteLosses
+from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
+from dacnode.learning.neural.memory import Memory
+from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.optimiser import Adam, Trailing
+from dacnode.learning.neural.scales import InputScale, ValueScale
+from dacnode.learning.neural.schedule import Schedule
+from dacnode.learning.randomness import RandomNumbers
+
+BATCH = 64
+_TARGET_SHARE = 0.03
+_SCALE_SHARE = 0.01
+_TEMPERATURE_SHARE = 0.02
+_TEMPERATURE_PER_GAP = 0.1
+_FIRST_TEMPERATURE, _LOWEST_TEMPERATURE = 0.05, 1e-6
+_ENTROPY = -1.0  # what the temperature steers each continuous action's entropy to
+_ACTOR_EVERY = 1
+_ACTOR_STEP = 1.0
+_PLAUSIBLE = {True: 0.3, False: 0.25}
+_SOFT = 0
+
+
+class Trainer:
+    """The networks at the size of a batch, their optimisers, and the target critic."""
+
+    def __init__(
+        self,
+        layout: NeuralLayout,
+        parameters: Singles,
+        memory: Memory,
+        input_scale: InputScale,
+        schedule: Schedule,
+        random: RandomNumbers,
+    ) -> None:
+        self._layout, self._memory, self._input_scale = layout, memory, input_scale
+        self._schedule, self._random = schedule, random
+        actor, critic = parameters[layout.actor.span], parameters[layout.critic.span]
+        self._moments = parameters[layout.value_scale.span]
+        self._temperature = parameters[layout.temperature.span]
+        self._private = parameters[layout.private_inputs.span]
+        self._target_weights, self._target_moments = Trailing(critic), Trailing(self._moments)
+
+        self.actor = Network(actor, layout.actor_shapes, BATCH)
+        self.critic = Network(critic, layout.critic_shapes, BATCH)
+        self._later_actor = Network(actor, layout.actor_shapes, BATCH)
+        self._target = Network(self._target_weights.weights, layout.critic_shapes, BATCH)
+        networks = self.actor, self._later_actor, self.critic, self._target
+        self.losses = (
+            DiscreteLosses(layout.code.heads, memory, *networks)
+            if layout.code.heads
+            else ContinuousLosses(random, memory, *networks)
+        )
+        self.losses.plausible = _PLAUSIBLE[bool(layout.code.heads)]
+        self.losses.soft = _SOFT
+        self._value_scale = ValueScale(self._moments, self.critic.layers[-1])
+
+        self.private_gradient = np.zeros(PRIVATE_INPUTS, np.float32)
+        self._private_rows = slice(layout.inputs, layout.inputs + PRIVATE_INPUTS)
+        self._actor_adam = Adam(actor, self.actor.gradient, parameters[layout.actor_squares.span])
+        self._critic_adam = Adam(critic, self.critic.gradient)
+        self._private_adam = Adam(self._private, self.private_gradient)
+        rows = slice(0, layout.inputs + PRIVATE_INPUTS * layout.actor_knows_node)
+        self._copies = [
+            (self.actor.input[rows], self.critic.input[rows]),
+            (self._later_actor.input[rows], self._target.input[rows]),
+        ]
+        for network in self.actor, self._later_actor:
+            network.input[self._private_rows] = 0
+        self.take_up_private()
+        self._returns, self._discounts = np.asarray(memory.returns), np.asarray(memory.discounts)
+        self._targets = np.zeros(BATCH)
+        self.updates = 0
+        self.value = 0.0
+        self.eventful = True
+        """Whether values differ by more than the rewards of a few steps do."""
+        self._target_is_set = False
+
+    @property
+    def learning(self) -> bool:
+        """Whether any node's rewards have yet told one outcome from another."""
+        return bool(self._moments[1] > 0)
+
+    def look_for_events(self) -> None:
+        self.eventful = bool(self._moments[1] > 2 * self._returns.std())
+
+    def forget_target(self) -> None:
+        self._target_is_set = False
+
+    def take_up_private(self) -> None:
+        for network in self.critic, self._target:
+            network.input[self._private_rows] = self._private[:, None]
+
+    def draw(self) -> None:
+        """Fills the networks' inputs with a new batch."""
+        memory, schedule = self._memory, self._schedule
+        memory.draw(self._random, schedule.return_steps, schedule.discount)
+        memory.write_inputs(self._input_scale, self.critic.input, self._target.input)
+        for to, source in self._copies:
+            to[:] = source
+
+    def update(self, weight: float) -> float:
+        """Returns the mean squared TD error. `weight` scales the actor's gradient."""
+        self.draw()
+        if not self._target_is_set and not self._begin():
+            return 0.0
+        schedule, targets, losses = self._schedule, self._targets, self.losses
+        self.updates += 1
+
+        losses.evaluate_later(targets)
+        self._memory.complete_returns(targets, self._target_moments.weights)
+        self.value = self._value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
+        squared_error = losses.differentiate_critic(targets)
+        if schedule.private_step:
+            self.differentiate_private()
+            self._private_adam.step(schedule.private_step, 1.0)
+        self._critic_adam.step(schedule.step, 1.0)
+        self._target_weights.follow(_TARGET_SHARE)
+        self._target_moments.follow(_TARGET_SHARE)
+
+        if weight and self.updates % _ACTOR_EVERY == 0:
+            temperature = float(self._temperature[0])
+            measured = losses.differentiate_actor(temperature)
+            self._actor_adam.step(schedule.step * _ACTOR_STEP, weight)
+            self._temperature[0] = self._adjusted(temperature, measured)
+        return squared_error * float(self._moments[1]) ** 2
+
+    def differentiate_private(self) -> None:
+        """They are the same in every sample, so they act as the first layer's bias does."""
+        weights, bias_gradient = self.critic.layers[0], self.critic.layer_gradients[0][-1]
+        np.dot(weights[self._private_rows], bias_gradient, self.private_gradient)
+
+    def _begin(self) -> bool:
+        """Values start at the constant that fits a batch, once some step disagrees with it."""
+        if not self.learning:
+            mean = self._returns.mean() / max(1e-3, 1 - self._discounts.mean())
+            spread = (self._returns + self._discounts * mean).std()
+            self._moments[:] = mean, spread if spread > 1e-6 * abs(mean) else 0
+            self.value = float(mean)
+            if not self.learning:
+                return False
+        if not self._layout.code.heads and not self._temperature[0]:
+            self._temperature[0] = _FIRST_TEMPERATURE
+        self._target_weights.follow(1.0)
+        self._target_moments.follow(1.0)
+        self._target_is_set = True
+        return True
+
+    def _adjusted(self, temperature: float, measured: float) -> float:
+        """`measured` is the gap between discrete actions' values, or continuous ones' entropy."""
+        if self._layout.code.heads:
+            return temperature + _TEMPERATURE_SHARE * (
+                _TEMPERATURE_PER_GAP * measured - temperature
+            )
+        shortfall = max(-1.0, min(1.0, _ENTROPY - measured))
+        return max(_LOWEST_TEMPERATURE, temperature * math.exp(_TEMPERATURE_SHARE / 2 * shortfall))

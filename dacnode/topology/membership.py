@@ -1,0 +1,18 @@
+"""A node's place in its fleet: all that it is told of a topology, at the start and on a reload."""
+
+from dataclasses import dataclass
+
+from dacnode.consensus.mixing import Mixer
+from dacnode.learning.fairness import Weighting
+from dacnode.settings.fleet import FleetSettings
+
+
+@dataclass(frozen=True)
+class Membership:
+    """`identity` is the fleet's. `mixer` has the graph, and gives each link its weight."""
+
+    name: str
+    identity: int
+    fleet: FleetSettings
+    mixer: Mixer
+    weighting: Weighting | None
