@@ -188,7 +188,8 @@ def test_a_state_that_no_node_trains_is_named():
 def test_a_task_that_never_ends_or_traps_breaks_a1():
     rows = [[0, 0, 0, 1, 1], [0, 1, 1, 1, 0], [1, 0, 1, 1, 1], [1, 1, 1, 1, 2]]
     node = {"env": {"kind": "table", "transitions": rows, "start": 0}, "behavior": [0.5, 0.5]}
-    assert "A1b" in found(alone(node), "tasks.A1").text
+    assert found(alone(node), "tasks.A1").level == "ok"  # the trap gets a time limit
+    assert "A1b" in found(analyze({"edition": 1, "nodes": {1: node}}), "tasks.A1").text
     endless = alone(node | {"discount": 1})
     assert any("A1a" in each.text for each in endless.warnings)
     assert json.loads(endless.json())["sharing"]["tasks"][0]["optimum"] is None

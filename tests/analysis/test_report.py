@@ -181,7 +181,10 @@ def test_a_task_whose_file_is_gone_keeps_its_final_values():
 
 def test_a_task_with_vector_observations_shows_returns_and_weights():
     env = {"kind": "gymnasium", "id": "CartPole-v1"}
-    dacnode.simulate({"steps": 300, "defaults": {"env": env}, "nodes": 1}, out="run")
+    fleet = {"steps": 300, "defaults": {"env": env}, "nodes": 1}
+    dacnode.simulate(fleet, out="neural")
+    assert figures(page_of("neural")).keys() == {"Network", "Return", "TD error"}
+    dacnode.simulate(fleet, {"defaults.actor.features.kind": "tiles"}, out="run")
     assert figures(page_of("run")).keys() == {"Network", "Return", "TD error", "Policy"}
 
 

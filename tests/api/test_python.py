@@ -46,7 +46,7 @@ def test_a_policy_of_another_task_or_a_broken_file_is_refused():
     with pytest.raises(InputError, match="other observations, actions or features"):
         dacnode.simulate(STARTER, {"defaults.actor.initial": Path("policy.json").absolute()})
     Path("policy.json").write_text("[]")
-    with pytest.raises(InputError, match="not a version 1 dacnode policy"):
+    with pytest.raises(InputError, match="not a dacnode policy of version 1 or 2"):
         Policy.load("policy.json")
 
 

@@ -2,19 +2,22 @@
 
 import random
 import resource
+import shutil
 import subprocess
 import time
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmark.scenarios import greedy_return, gymnasium
 from dacnode import InputError, Policy, load
 from dacnode.storage import checkpoint
 from dacnode.storage.folder import NodeFolder
-from support import command, eventually, logged, read_json
+from support import command, eventually, logged, read_json, write_topology
 
 RELEASED = Path(__file__).parent / "format-1"
 SAVED = Path("run/node-a/checkpoint")
@@ -135,3 +138,40 @@ def test_a_later_format_is_refused_not_taken_for_damage(monkeypatch):
         data = checkpoint.encode(snapshot)
     with pytest.raises(InputError, match="from a later dacnode"):
         checkpoint.decode(data)
+
+
+@pytest.mark.parametrize("name", ["car", "lake", "log", "tank", "trap"])
+def test_a_run_from_version_0_1_resumes_with_the_defaults_it_began_with(name):
+    shutil.copytree(RELEASED.with_name("edition-1"), "run")
+    folder, words = (
+        Path("run", f"node-{name}"),
+        ["--id", name, "--config=run/fleet.yaml", "--out=run"],
+    )
+    before = Policy.load(folder).stored
+    assert "resumed at step 600" in command(*words).stderr
+    after = Policy.load(folder).stored
+    assert (after.shared, after.masked, after.space) == (before.shared, before.masked, before.space)
+
+    assert "resumed at step 600" in command(*words, "--set=steps=700").stderr
+    settings = read_json(folder / "settings.json")["settings"]
+    assert (settings["discount"], settings["neural"]) == (0.9, None)
+    assert read_json(folder / "result.json")["steps"] == 700
+
+
+def test_up_resumes_a_whole_fleet_from_version_0_1_even_a_node_that_lost_its_folder():
+    shutil.copytree(RELEASED.with_name("edition-1"), "run")
+    shutil.rmtree("run/node-car")
+    command("up", "run/fleet.yaml", "--out=run", "--set=steps=650")
+    assert Policy.load("run/node-car").stored.network is None
+    assert {node["steps"] for node in read_json("run/result.json")["nodes"].values()} == {650}
+
+
+def test_a_neural_node_resumes_with_its_skill_and_keeps_it():
+    write_topology(gymnasium("Pendulum-v1", 4000, {"nodes": 1, "seed": 1}))
+    words = ["--id=1", "--config=fleet.yaml", "--out=run"]
+    command(*words)
+    before = Policy.load("run/node-1").stored
+    command(*words)
+    assert Policy.load("run/node-1").stored == before
+    assert "resumed at step 4000" in command(*words, "--set=steps=4400").stderr
+    assert greedy_return(Policy.load("run/node-1"), gym.make("Pendulum-v1"), 20) > -250

@@ -12,12 +12,13 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from dacnode import InputError, RunError
+from dacnode import InputError, Policy, RunError
 from dacnode.plant import client
 from dacnode.plant.access import credentials
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
 from dacnode.testbed import broker as brokers
+from environments import Switches, Valve
 from support import needs, read_lines
 
 HOST = "127.0.0.1"
@@ -262,3 +263,21 @@ async def test_a_line_that_goes_silent_is_noticed(broker, running, until):
         broker.process.send_signal(signal.SIGCONT)
         await count_up(plant, range(3, 6))
     assert [row["state"] for row in learnt()] == [*range(5)]
+
+
+@pytest.mark.parametrize("plant_class", [Valve, Switches])
+async def test_a_plant_with_continuous_or_several_actions_is_learnt(broker, running, plant_class):
+    device, limit = plant_class(), 2500
+    document = fleet(broker, steps=limit, states=None, size=1, actions=plant_class.actions)
+    async with running(document) as daemon, plant_for(broker) as plant:
+        await plant.observe("a", device.reset())
+        with pytest.raises(InputError, match="the action must be"):
+            await plant.observe("a", [300.0], -1.0, action=[1, 1, 1])
+        reply = await plant.observe("a", device.reset())
+        while not reply.done:
+            assert (reply.probability is None) == (plant_class is Valve)
+            reply = await plant.observe("a", *device.step(reply.action))
+        await daemon.task
+    assert len(learnt()) == limit and not any("forced" in row for row in learnt())
+    best = [350] if plant_class is Valve else [1, 1]
+    assert Policy.load("out/node-a").act([700], greedy=True) == pytest.approx(best, rel=0.1)

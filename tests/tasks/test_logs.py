@@ -25,7 +25,10 @@ def recorded(tmp_path_factory):
 
 
 def from_log(path, **fleet):
-    return {"steps": 40_000, "nodes": {1: {"env": {"kind": "log", "file": str(path)}}}} | fleet
+    return {
+        "steps": 40_000,
+        "nodes": {1: {"env": {"kind": "log", "file": str(path)}, "discount": 0.9}},
+    } | fleet
 
 
 def highway_gap(result):

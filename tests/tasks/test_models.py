@@ -147,8 +147,3 @@ def test_an_environment_that_raises_fails_the_run_with_its_cause():
 
 def test_tuples_of_discrete_observations_become_states():
     assert simulate(gymnasium("Blackjack-v1", 50, {"nodes": 1})).table(1).shape == (32 * 11 * 2, 2)
-
-
-def test_continuous_actions_are_refused():
-    with pytest.raises(InputError, match="actions must be Discrete"):
-        task({"kind": "gymnasium", "id": "Pendulum-v1"})

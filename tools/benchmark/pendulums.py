@@ -1,6 +1,7 @@
 """Gymnasium's pendulum with another mass, and perhaps with its motor wired backwards."""
 
 from gymnasium.envs.classic_control import PendulumEnv
+from gymnasium.wrappers import TimeLimit
 
 MASSES = 0.65, 0.7, 0.8, 0.85, 0.9, 1.0, 1.05, 1.1
 BACKWARDS = 3, 6  # nodes, which count from 1
@@ -23,3 +24,7 @@ def unlike_pendulums():
         node: {"env": env | {"options": {"mass": mass, "backwards": node in BACKWARDS}}}
         for node, mass in enumerate(MASSES, 1)
     }
+
+
+def make(node):
+    return TimeLimit(Pendulum(MASSES[node - 1], node in BACKWARDS), 200)

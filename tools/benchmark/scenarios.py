@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from dacnode import load
+from dacnode import load, simulate
 from dacnode.simulator.simulation import Simulation
 
 TOPOLOGIES = Path(__file__).parents[2] / "topologies"
@@ -137,6 +137,37 @@ def effective_weights(dead, seed):
 
     losing, winning = (-logits(40) + logits(120)).reshape(-1, 2).T
     return 1 / (1 + 0.05 * (winning + losing) / np.mean(losing - winning))
+
+
+class Preference:
+    """One step, which pays more the nearer the action is to `best`."""
+
+    size, actions = 1, {"low": -2, "high": 2}
+
+    def __init__(self, best):
+        self.best = best
+
+    def reset(self):
+        return [1.0]
+
+    def step(self, action):
+        return [1.0], -((action[0] - self.best) ** 2), True
+
+
+def neural_weights(weights, rates, seed, steps=10_000):
+    """The ratio of two nodes' weights, from where their one policy settles between +1 and −1."""
+    env = {"kind": "python", "class": "benchmark.scenarios:Preference"}
+    nodes = {
+        node: {"env": env | {"options": {"best": best}}, "weight": weight, "rate": rate}
+        for node, best, weight, rate in zip(
+            (1, 2), (1, -1), weights, rates or [None] * 2, strict=True
+        )
+    }
+    length = {"seconds": steps / max(rates)} if rates else {"steps": steps}
+    fleet = {"graph": {"kind": "ring"}, "defaults": {"neural": {"private": False}}, "nodes": nodes}
+    policy = simulate(fleet | length, seed=seed, history=False).policy(1)
+    (action,) = policy.act([1], greedy=True)
+    return (1 + action) / (1 - action)
 
 
 def random_faults(seed):

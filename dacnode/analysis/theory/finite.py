@@ -19,7 +19,7 @@ MOST_WORK = 1.3e9
 
 def analyze_finite(topology: Topology, parts: Sequence[Consensus], analysis: Analysis) -> None:
     chosen: list[Group] = []
-    modelless: list[str] = []
+    modelless = [name for name in topology.nodes if topology.plan(name).settings.neural]
     large: list[str] = []
     work = pooled = 0
     for group in group_nodes(topology, parts):
@@ -35,14 +35,8 @@ def analyze_finite(topology: Topology, parts: Sequence[Consensus], analysis: Ana
             chosen.append(group)
             work += size**3
     rest = " The other findings are for the rest of the fleet, as if alone." * bool(chosen)
-    if neural := [name for name in topology.nodes if topology.plan(name).settings.neural]:
-        text = (
-            f"The theory is for linear learners, and there is a neural one at {at(neural)}.{rest}"
-        )
-        change = "For the theory of tasks, model one as env.kind: table."
-        analysis.say("tasks.neural", "skipped", text, change, neural)
     if modelless:
-        text = f"There is no table of transitions to solve at {at(modelless)}.{rest}"
+        text = f"There is no table of transitions and linear learner to solve at {at(modelless)}.{rest}"
         change = "For the theory of tasks, model one as env.kind: table."
         analysis.say("tasks.model", "skipped", text, change, modelless)
     if large:

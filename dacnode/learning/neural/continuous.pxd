@@ -17,7 +17,7 @@ cdef class ContinuousLosses:
     cdef float[:, ::1] _values, _value_slopes, _later_values, _action_slopes
     cdef double[:, ::1] _noise
     cdef tuple _to_actions
-    cdef public double plausible, soft
+    cdef public double plausible, soft, al, ak, huber
 
     @cython.locals(noise=double)
     cpdef void evaluate_later(self, double[::1] out)

@@ -72,6 +72,7 @@ class ContinuousLosses:
         for j in range(count):
             error = self._values[0, j] - targets[j]
             total += error * error
+            error = max(-self.huber, min(self.huber, error))
             self._value_slopes[0, j] = error / count
         self._critic.differentiate()
         return float(total / count)

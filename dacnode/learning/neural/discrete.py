@@ -72,8 +72,14 @@ class DiscreteLosses:
             for head in range(ends.shape[0] - 1):
                 taken = ends[head] + int(memory.actions[memory.slots[j], head])
                 error += self._advantage(values, j, ends[head], ends[head + 1], taken)
+                top = -1e300
+                for option in range(ends[head], ends[head + 1]):
+                    top = max(top, values[1 + option, j])
+                error += self.al * self.ak * (top - values[1 + taken, j])
             total += error * error
+            error = max(-self.huber, min(self.huber, error))
             slopes[0, j] = error = error / count
+            error *= self.ak
             for head in range(ends.shape[0] - 1):
                 first, end = ends[head], ends[head + 1]
                 for option in range(first, end):
@@ -120,7 +126,7 @@ class DiscreteLosses:
         total = 0.0
         for other in range(first, end):
             total += values[1 + other, j]
-        return float(values[1 + option, j] - total / (end - first))
+        return self.ak * float(values[1 + option, j] - total / (end - first))
 
 
 def softmax(

@@ -37,6 +37,9 @@ class Adam:
             momenta[k], squares[k] = momentum, square
             root = math.sqrt(square)
             weights[k] -= stride * momentum / root
+        if self.first_last:
+            for k in range(self.first_last, count):
+                weights[k] += (1 - self.last) * stride * momenta[k] / math.sqrt(squares[k])
 
 
 class Trailing:

@@ -15,6 +15,8 @@ _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
 _HORIZON_PER_LENGTH = 0.0
 _RETURN_STEPS = 3
 _PRIVATE_STEPS = 2000
+_PRIVATE_STEP = 1.0
+_TAPER_POWER = 0.5
 _EXPLORING = {True: (0.5, 2000, 0.02), False: (0.5, 500, 0.0)}
 _UNEVENTFUL = 0.02
 _BURST_PER_SHARE, _LONGEST_BURST = 400, 200
@@ -41,11 +43,11 @@ class Schedule:
         alone = max(_LATE_UPDATES, _EARLY_UPDATES / (1 + experience / _EARLY_STEPS))
         # A fleet has more data for each update, and gains from it only by making more of them.
         self.updates_per_step = neural.updates or min(_MOST_UPDATES, alone * members**_FLEET_POWER)
-        self.taper = max(_SMALLEST_STEP, (1 + experience / _TAPER_STEPS) ** -0.5)
+        self.taper = max(_SMALLEST_STEP, (1 + experience / _TAPER_STEPS) ** -_TAPER_POWER)
         self.step = neural.step * self.taper
         # Early on, private inputs would only tell the nodes' few samples apart.
         ripeness = min(1.0, progress.steps / _PRIVATE_STEPS) ** 2
-        self.private_step = self.step * ripeness * (members > 1)
+        self.private_step = _PRIVATE_STEP * self.step * ripeness * (members > 1)
         self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
 
         if isinstance(settings.discount, int | float):

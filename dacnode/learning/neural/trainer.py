@@ -22,10 +22,18 @@ _TEMPERATURE_SHARE = 0.02
 _TEMPERATURE_PER_GAP = 0.1
 _FIRST_TEMPERATURE, _LOWEST_TEMPERATURE = 0.05, 1e-6
 _ENTROPY = -1.0  # what the temperature steers each continuous action's entropy to
-_ACTOR_EVERY = 1
+_ACTOR_EVERY = 2
 _ACTOR_STEP = 1.0
 _PLAUSIBLE = {True: 0.3, False: 0.25}
 _SOFT = 0
+_AL = 0.0
+_AK = 1.0
+_HUBER = 1e9
+_LAST = 1.0
+_ALAST = 1.0
+_EMA = 0.0
+_FROM_TARGET = 0
+_DECAY = 0.0
 
 
 class Trainer:
@@ -41,7 +49,7 @@ class Trainer:
         random: RandomNumbers,
     ) -> None:
         self._layout, self._memory, self._input_scale = layout, memory, input_scale
-        self._schedule, self._random = schedule, random
+        self._schedule, self.random = schedule, random
         actor, critic = parameters[layout.actor.span], parameters[layout.critic.span]
         self._moments = parameters[layout.value_scale.span]
         self._temperature = parameters[layout.temperature.span]
@@ -60,12 +68,24 @@ class Trainer:
         )
         self.losses.plausible = _PLAUSIBLE[bool(layout.code.heads)]
         self.losses.soft = _SOFT
+        self.losses.al, self.losses.ak = _AL, _AK
+        self.losses.huber = _HUBER
+        self.slow = Trailing(actor)
+        self._cw = critic
         self._value_scale = ValueScale(self._moments, self.critic.layers[-1])
 
         self.private_gradient = np.zeros(PRIVATE_INPUTS, np.float32)
         self._private_rows = slice(layout.inputs, layout.inputs + PRIVATE_INPUTS)
         self._actor_adam = Adam(actor, self.actor.gradient, parameters[layout.actor_squares.span])
         self._critic_adam = Adam(critic, self.critic.gradient)
+        self._critic_adam.last, self._critic_adam.first_last = (
+            _LAST,
+            len(critic) - self.critic.layers[2].size,
+        )
+        self._actor_adam.last, self._actor_adam.first_last = (
+            _ALAST,
+            len(actor) - self.actor.layers[2].size,
+        )
         self._private_adam = Adam(self._private, self.private_gradient)
         rows = slice(0, layout.inputs + PRIVATE_INPUTS * layout.actor_knows_node)
         self._copies = [
@@ -101,7 +121,7 @@ class Trainer:
     def draw(self) -> None:
         """Fills the networks' inputs with a new batch."""
         memory, schedule = self._memory, self._schedule
-        memory.draw(self._random, schedule.return_steps, schedule.discount)
+        memory.draw(self.random, schedule.return_steps, schedule.discount)
         memory.write_inputs(self._input_scale, self.critic.input, self._target.input)
         for to, source in self._copies:
             to[:] = source
@@ -122,13 +142,21 @@ class Trainer:
             self.differentiate_private()
             self._private_adam.step(schedule.private_step, 1.0)
         self._critic_adam.step(schedule.step, 1.0)
+        if _DECAY:
+            self._cw *= 1 - _DECAY * schedule.step
         self._target_weights.follow(_TARGET_SHARE)
         self._target_moments.follow(_TARGET_SHARE)
 
         if weight and self.updates % _ACTOR_EVERY == 0:
             temperature = float(self._temperature[0])
+            if _FROM_TARGET and self._layout.code.heads:
+                self._target.input[:] = self.critic.input
+                self._target.forward()
+                self.critic.output[:] = self._target.output
             measured = losses.differentiate_actor(temperature)
             self._actor_adam.step(schedule.step * _ACTOR_STEP, weight)
+            if _EMA:
+                self.slow.follow(max(_EMA, 20 / (20 + self.updates)))
             self._temperature[0] = self._adjusted(temperature, measured)
         return squared_error * float(self._moments[1]) ** 2
 

@@ -1,0 +1,72 @@
+"""Neural learners that agree with each other."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from benchmark import pendulums
+from benchmark.scenarios import greedy_return, gymnasium, neural_weights
+from dacnode import Policy, simulate
+from support import ROOT, command, write_topology
+
+RING = {"nodes": 8, "graph": {"kind": "ring"}, "seed": 1}
+
+
+def test_eight_pendulums_learn_in_a_few_swings_and_end_with_the_same_weights():
+    result = simulate(gymnasium("Pendulum-v1", 600, RING), history=False)
+    assert greedy_return(result.policy(5), gym.make("Pendulum-v1"), 30) > -220
+    assert all(
+        result.policy(k).stored.shared == result.policy(1).stored.shared for k in result.nodes
+    )
+
+
+def test_real_processes_agree_on_a_network(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
+    write_topology(gymnasium("environments:Tank", 1000, RING | {"nodes": 3}))
+    command("up", "fleet.yaml", "--out", "run")
+    first, *others = (Policy.load(f"run/node-{k}") for k in "123")
+    assert all(other.stored.shared == first.stored.shared for other in others)
+    assert [first.act([level], greedy=True) for level in (900, 1100)] == [1, 0]
+
+
+def test_motors_wired_backwards_are_found_and_only_those():
+    result = simulate(RING | {"steps": 800, "nodes": pendulums.unlike_pendulums()}, history=False)
+    found = [node for node in range(1, 9) if result.policy(node).stored.private[-1]]
+    assert found == list(pendulums.BACKWARDS)
+    assert greedy_return(result.policy(3), pendulums.make(3), 20) > -250
+
+
+def test_private_inputs_let_opposed_tasks_each_have_their_way():
+    nodes = {
+        node: {"env": {"kind": "python", "class": "environments:Vote", "options": {"rewards": r}}}
+        for node, r in ((1, [1, 0]), (2, [0, 1]), (3, [1, 0]))
+    }
+    result = simulate(RING | {"steps": 2000, "nodes": nodes}, history=False)
+    assert [result.policy(node).act([1], greedy=True) for node in nodes] == [0, 1, 0]
+
+
+@pytest.mark.parametrize(("weights", "rates"), [((3, 1), None), ((1, 2), (1000, 200))])
+def test_one_shared_policy_keeps_the_declared_weights(weights, rates):
+    assert neural_weights(weights, rates, seed=1) == pytest.approx(weights[0] / weights[1], rel=0.1)
+
+
+@pytest.mark.parametrize(("weight", "action"), [(2.7, 1), (3.3, 0)])
+def test_a_discrete_choice_follows_weights_times_rewards_and_not_votes(weight, action):
+    def node(weight, *rewards):
+        env = {"kind": "python", "class": "environments:Vote", "options": {"rewards": rewards}}
+        return {"env": env, "weight": weight, "neural": {"private": False}}
+
+    nodes = {1: node(weight, 1, 0), 2: node(1, 0, 3)}
+    result = simulate(RING | {"steps": 10_000, "nodes": nodes}, history=False)
+    assert result.policy(1).act([1], greedy=True) == action
+
+
+def test_a_wiped_node_takes_up_the_fleets_skill_through_lossy_links():
+    faults = {"loss": 0.3, "crashes": [{"node": 2, "at": 14, "restart": 15, "wipe": True}]}
+    fleet = gymnasium(
+        "environments:Tank", None, RING | {"nodes": 3, "seconds": 16, "faults": faults}
+    )
+    result = simulate(fleet, {"defaults.rate": 100}, history=False)
+    assert any(event["event"] == "adopted" for event in result.events)
+    levels = np.array([850, 950, 1050, 1150])
+    assert [result.policy(2).act([level], greedy=True) for level in levels] == [1, 1, 0, 0]
