@@ -8,7 +8,7 @@ from dacnode.learning.agent import Agent
 from dacnode.learning.neural.network import layers_of
 from dacnode.learning.randomness import RandomNumbers
 
-INPUTS, TEMPERATURE, SEED = 3, 0.3, 7
+INPUTS, TEMPERATURE, TYPICAL, SEED = 3, 0.3, 0.1, 7
 ACTIONS = {"discrete": 3, "heads": [9, 8, 2], "continuous": {"low": [-1, 0], "high": [1, 5]}}
 
 
@@ -67,22 +67,28 @@ class Batch:
     def inputs(self, private, *more):
         return np.vstack([self.seen, np.tile(private[:, None], len(self.targets)), *more])
 
+    def errors_and_sizes(self, weights, private):
+        more = [] if self.layout.code.heads else [self.taken]
+        values, *options, sizes = forward(
+            weights, self.layout.critic_shapes, self.inputs(private, *more)
+        )
+        if options:
+            heads = np.split(np.array(options), self.heads)
+            for head, taken in zip(heads, self.taken.astype(int), strict=True):
+                values = values + head[taken, range(len(taken))] - head.mean(0)
+        return values - self.targets, TYPICAL * np.exp(sizes)
+
     def critic_loss(self, weights, private):
-        if not self.layout.code.heads:
-            (values,) = forward(
-                weights, self.layout.critic_shapes, self.inputs(private, self.taken)
-            )
-        else:
-            values, *options = forward(weights, self.layout.critic_shapes, self.inputs(private))
-            for head, taken in zip(
-                np.split(np.array(options), self.heads), self.taken, strict=True
-            ):
-                values = values + head[taken.astype(int), range(len(taken))] - head.mean(0)
-        return np.mean((values - self.targets) ** 2) / 2
+        """Squared errors weighted by their expected sizes, and those sizes' Laplace log loss."""
+        errors, sizes = self.errors_and_sizes(weights, private)
+        held_errors, held_sizes = self.errors_and_sizes(self.critic, self.private)
+        trust = np.minimum(1, TYPICAL / 2 / held_sizes)
+        surprise = np.minimum(abs(held_errors), 21 * held_sizes)
+        return np.mean(trust * errors**2 / 2 + TYPICAL / 5 * (np.log(sizes) + surprise / sizes))
 
     def discrete_actor_loss(self, weights):
         logits = forward(weights, self.layout.actor_shapes, self.inputs(self.private))
-        values = forward(self.critic, self.layout.critic_shapes, self.inputs(self.private))[1:]
+        values = forward(self.critic, self.layout.critic_shapes, self.inputs(self.private))[1:-1]
         allowed = ~self.forbidden if self.forbidden.size else np.ones(logits.shape, bool)
         loss = 0
         for own, worth, open_ in zip(
@@ -97,7 +103,7 @@ class Batch:
         outputs = forward(weights, self.layout.actor_shapes, self.inputs(self.private))
         means, spreads = outputs[:2], 2 / (1 + np.exp(-outputs[2:]))
         actions = np.tanh(means + spreads * noise)
-        (values,) = forward(
+        values, _ = forward(
             self.critic, self.layout.critic_shapes, self.inputs(self.private, actions)
         )
         return np.mean(-values - TEMPERATURE * np.log(spreads * (1 - actions**2)).sum(0))
@@ -108,7 +114,8 @@ def test_the_critics_gradient_and_that_of_the_private_inputs(kind):
     batch = Batch(ACTIONS[kind])
     squared_error = batch.trainer.losses.differentiate_critic(batch.targets)
     batch.trainer.differentiate_private()
-    assert squared_error == pytest.approx(2 * batch.critic_loss(batch.critic, batch.private), 1e-4)
+    errors, _ = batch.errors_and_sizes(batch.critic, batch.private)
+    assert squared_error == pytest.approx(np.mean(errors**2), 1e-4)
     assert_matches(
         batch.trainer.critic.gradient,
         slopes(lambda weights: batch.critic_loss(weights, batch.private), batch.critic),

@@ -120,7 +120,7 @@ def test_a_class_in_a_daemon_and_the_log_that_it_records(name, monkeypatch):
 
 @pytest.mark.parametrize("column", ["action", "action_0"])
 def test_a_csv_log_of_continuous_actions_must_give_their_range(column):
-    valve, draw = Valve(), np.random.default_rng(0)
+    valve, draw = Valve(seed=1), np.random.default_rng(0)
     with Path("log.csv").open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["state_0", column, "reward", "next_state_0"])

@@ -36,7 +36,7 @@ def analyze_finite(topology: Topology, parts: Sequence[Consensus], analysis: Ana
             work += size**3
     rest = " The other findings are for the rest of the fleet, as if alone." * bool(chosen)
     if modelless:
-        text = f"There is no table of transitions and linear learner to solve at {at(modelless)}.{rest}"
+        text = f"The theory needs a table and a linear learner, unlike {at(modelless)}.{rest}"
         change = "For the theory of tasks, model one as env.kind: table."
         analysis.say("tasks.model", "skipped", text, change, modelless)
     if large:

@@ -3,9 +3,10 @@ from libc cimport math
 
 from dacnode.learning.neural.memory cimport Memory
 from dacnode.learning.neural.network cimport Network
+from dacnode.learning.neural.precision cimport Precision
 from dacnode.learning.randomness cimport RandomNumbers
 
-cdef double _WIDEST, _LOG_GAUSSIAN
+cdef double _WIDEST, _PLAUSIBLE, _LOG_GAUSSIAN
 
 @cython.final
 cdef class ContinuousLosses:
@@ -17,9 +18,8 @@ cdef class ContinuousLosses:
     cdef float[:, ::1] _values, _value_slopes, _later_values, _action_slopes
     cdef double[:, ::1] _noise
     cdef tuple _to_actions
-    cdef public double plausible, soft, al, ak, huber
+    cdef Precision _precision
 
-    @cython.locals(noise=double)
     cpdef void evaluate_later(self, double[::1] out)
     @cython.locals(error=double, total=double)
     cpdef double differentiate_critic(self, double[::1] targets)

@@ -1,7 +1,7 @@
 """The losses for continuous actions, each scaled to lie between −1 and 1.
 
 The actor has a mean and a spread per action, for a Gaussian that tanh then squashes. The critic
-takes the actions as its last inputs.
+takes the actions as its last inputs, and has a value and the size of its error.
 """
 
 import math
@@ -10,9 +10,11 @@ import numpy as np
 
 from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.precision import Precision
 from dacnode.learning.randomness import RandomNumbers
 
 _WIDEST = 2.0
+_PLAUSIBLE = 0.25  # mean squared distance of an action that the policy might have taken
 _LOG_GAUSSIAN = 1.4189385332046727  # the entropy of a standard Gaussian
 
 
@@ -43,8 +45,7 @@ class ContinuousLosses:
         self._action_slopes = slopes
         self._to_actions = critic.layers[0][rows], critic.first_slope, slopes
         self._noise = np.zeros(slopes.shape)
-        self.plausible = 0.0
-        self.soft = 0.0
+        self._precision = Precision()
 
     def evaluate_later(self, out: np.ndarray) -> None:
         """The target critic's value of the actor's action, where each return ends."""
@@ -52,18 +53,13 @@ class ContinuousLosses:
         gaussians, size = self._later_gaussians, self._size
         for i in range(size):
             for j in range(out.shape[0]):
-                noise = (
-                    spread_of(gaussians[size + i, j]) * self._random.normal()
-                    if self.soft > 0
-                    else 0.0
-                )
-                self._later_actions[i, j] = squash(gaussians[i, j] + noise)
+                self._later_actions[i, j] = squash(gaussians[i, j])
         self._target.forward()
         for j in range(out.shape[0]):
             out[j] = self._later_values[0, j]
 
     def differentiate_critic(self, targets: np.ndarray) -> float:
-        """Returns the mean squared error. The gradient is that of half of it."""
+        """Returns the mean squared error. The gradient is that of half of it, once weighted."""
         memory, count, total = self._memory, targets.shape[0], 0.0
         for i in range(self._size):
             for j in range(count):
@@ -72,8 +68,9 @@ class ContinuousLosses:
         for j in range(count):
             error = self._values[0, j] - targets[j]
             total += error * error
-            error = max(-self.huber, min(self.huber, error))
-            self._value_slopes[0, j] = error / count
+            self._value_slopes[0, j] = self._precision.weigh(error, self._values[1, j]) / count
+            self._value_slopes[1, j] = self._precision.size_slope / count
+        self._precision.follow()
         self._critic.differentiate()
         return float(total / count)
 
@@ -90,9 +87,9 @@ class ContinuousLosses:
                 self._actions[i, j] = action = squash(gaussians[i, j] + self._noise[i, j])
                 entropy += math.log(spread * (1.0 - action * action) + 1e-12) + _LOG_GAUSSIAN
                 distance += (memory.actions[memory.slots[j], i] - action) ** 2
-            if self.plausible > 0:
-                memory.judge(memory.slots[j], distance < size * self.plausible)
+            memory.judge(memory.slots[j], distance < size * _PLAUSIBLE)
             self._value_slopes[0, j] = -1.0
+            self._value_slopes[1, j] = 0.0
         self._critic.forward()
         self._critic.backward()
         np.dot(*self._to_actions)

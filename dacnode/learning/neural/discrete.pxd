@@ -3,6 +3,9 @@ from libc cimport math
 
 from dacnode.learning.neural.memory cimport Memory
 from dacnode.learning.neural.network cimport Network
+from dacnode.learning.neural.precision cimport Precision
+
+cdef double _PLAUSIBLE
 
 @cython.final
 cdef class DiscreteLosses:
@@ -11,10 +14,10 @@ cdef class DiscreteLosses:
     cdef Network _actor, _later_actor, _critic, _target
     cdef float[:, ::1] _logits, _logit_slopes, _later_logits, _values, _value_slopes, _later_values
     cdef double[::1] _chances
-    cdef public double plausible, soft, al, ak, huber
+    cdef Precision _precision
 
     cpdef void evaluate_later(self, double[::1] out)
-    @cython.locals(error=double, top=double, total=double, taken=Py_ssize_t)
+    @cython.locals(error=double, total=double, taken=Py_ssize_t, last=Py_ssize_t)
     cpdef double differentiate_critic(self, double[::1] targets)
     @cython.locals(gaps=double, expected=double, highest=double, total=double, allowed=int, slope=double, taken=Py_ssize_t, on_policy=bint)
     cpdef double differentiate_actor(self, double temperature)

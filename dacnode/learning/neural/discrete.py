@@ -1,7 +1,7 @@
 """The losses for discrete actions.
 
-The actor has a logit per option. The critic has a state value, and an advantage per option. With
-several heads, each makes one choice, and their advantages add up.
+The actor has a logit per option. The critic has a state value, an advantage per option, and the size
+of its error. With several heads, each makes one choice, and their advantages add up.
 """
 
 import math
@@ -11,6 +11,9 @@ import numpy as np
 from dacnode.basics import Singles
 from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.precision import Precision
+
+_PLAUSIBLE = 0.3  # of the likeliest option's chance: the policy might have taken such an option
 
 
 class DiscreteLosses:
@@ -33,8 +36,7 @@ class DiscreteLosses:
         self._values, self._value_slopes = critic.output, critic.output_slope
         self._later_values = target.output
         self._chances = np.zeros(sum(heads))
-        self.plausible = 0.0
-        self.soft = 0.0
+        self._precision = Precision()
 
     def evaluate_later(self, out: np.ndarray) -> None:
         """The target critic's value of the actor's best action, where each return ends."""
@@ -54,38 +56,28 @@ class DiscreteLosses:
                     self._memory.later_slots[j],
                     self._chances,
                 )
-                if self.soft > 0:
-                    for option in range(first, end):
-                        out[j] += self._chances[option] * self._advantage(
-                            values, j, first, end, option
-                        )
-                else:
-                    out[j] += self._advantage(values, j, first, end, best)
+                out[j] += self._advantage(values, j, first, end, best)
 
     def differentiate_critic(self, targets: np.ndarray) -> float:
-        """Returns the mean squared error. The gradient is that of half of it."""
+        """Returns the mean squared error. The gradient is that of half of it, once weighted."""
         self._critic.forward()
         values, slopes, ends, memory = self._values, self._value_slopes, self._ends, self._memory
-        count, total = targets.shape[0], 0.0
+        count, last, total = targets.shape[0], values.shape[0] - 1, 0.0
         for j in range(count):
             error = values[0, j] - targets[j]
             for head in range(ends.shape[0] - 1):
                 taken = ends[head] + int(memory.actions[memory.slots[j], head])
                 error += self._advantage(values, j, ends[head], ends[head + 1], taken)
-                top = -1e300
-                for option in range(ends[head], ends[head + 1]):
-                    top = max(top, values[1 + option, j])
-                error += self.al * self.ak * (top - values[1 + taken, j])
             total += error * error
-            error = max(-self.huber, min(self.huber, error))
-            slopes[0, j] = error = error / count
-            error *= self.ak
+            slopes[0, j] = error = self._precision.weigh(error, values[last, j]) / count
+            slopes[last, j] = self._precision.size_slope / count
             for head in range(ends.shape[0] - 1):
                 first, end = ends[head], ends[head + 1]
                 for option in range(first, end):
                     slopes[1 + option, j] = -error / (end - first)
                 taken = first + int(memory.actions[memory.slots[j], head])
                 slopes[1 + taken, j] += error
+        self._precision.follow()
         self._critic.differentiate()
         return float(total / count)
 
@@ -104,7 +96,7 @@ class DiscreteLosses:
                 first, end = ends[head], ends[head + 1]
                 best = softmax(self._logits, j, first, end, memory.forbidden, slot, chances)
                 taken = first + int(memory.actions[slot, head])
-                on_policy = on_policy and chances[taken] >= self.plausible * chances[best]
+                on_policy = on_policy and chances[taken] >= _PLAUSIBLE * chances[best]
                 expected, highest, total, allowed = 0.0, -1e300, 0.0, 0
                 for option in range(first, end):
                     if chances[option] > 0.0:
@@ -117,8 +109,7 @@ class DiscreteLosses:
                     slope = chances[option] * (expected - values[1 + option, j])
                     slope += temperature * (chances[option] - 1.0 / allowed)
                     slopes[option, j] = slope / count if chances[option] > 0.0 else 0.0
-            if self.plausible > 0:
-                memory.judge(slot, on_policy)
+            memory.judge(slot, on_policy)
         self._actor.differentiate()
         return float(gaps / (count * (ends.shape[0] - 1)))
 
@@ -126,7 +117,7 @@ class DiscreteLosses:
         total = 0.0
         for other in range(first, end):
             total += values[1 + other, j]
-        return self.ak * float(values[1 + option, j] - total / (end - first))
+        return float(values[1 + option, j] - total / (end - first))
 
 
 def softmax(

@@ -35,7 +35,7 @@ class NeuralLayout(Blocks):
         self.actor_knows_node = settings.private
         self.actor_shapes = layer_shapes(inputs + PRIVATE_INPUTS, width, code.outputs)
         self.critic_shapes = layer_shapes(
-            inputs + PRIVATE_INPUTS + continuous, width, 1 + sum(code.heads)
+            inputs + PRIVATE_INPUTS + continuous, width, 2 + sum(code.heads)
         )
         actor_size, critic_size = (
             sum(rows * columns for rows, columns in shapes)

@@ -37,6 +37,8 @@ _MOST_UPDATES_PER_OWN_STEP = 64
 _HEAD_START = 10_000
 _CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
 _SAMPLE = 256
+_ACTOR_EVERY = 2
+_COMMON_STEP = 0.1
 
 
 class NeuralLearner(Learner):
@@ -61,7 +63,7 @@ class NeuralLearner(Learner):
         shared = SharedVector(values, limits, len(values), layout.shared_policy_size, 1.0)
         super().__init__(layout.space, shared, Progress())
         self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
-        self._mixes = self._adoptions = 0
+        self._mixes = self._adoptions = self._moved_after = 0
 
         self._random = RandomNumbers(seed)
         maskable = layout.space.actions if isinstance(layout.space.actions, int) else 0
@@ -130,8 +132,7 @@ class NeuralLearner(Learner):
             return True
         self.backlog -= 1
         trainer = self.trainer
-        waits = self._settings.actor.frozen or trainer.updates < self._actor_waits
-        self.progress.count_error(trainer.update(0.0 if waits else self._weight))
+        self.progress.count_error(trainer.update(self._weight, self._actor_share()))
         self._value += max(0.01, 1 / max(1, trainer.updates)) * (trainer.value - self._value)
         return True
 
@@ -185,10 +186,27 @@ class NeuralLearner(Learner):
 
     def restore(self, arrays: dict[str, bytes]) -> None:
         self.parameters[:] = np.frombuffer(arrays["parameters"], "<f4")
-        self._reconciler.merge()
+        self._reconciler.give()
         recall(self.memory, arrays)
         self._round_began_at, self._actor_waits = self.progress.steps, 0
         self._follow(self.progress.steps)
+
+    def _actor_share(self) -> float:
+        """The share of a full step that the actor takes in the next update.
+
+        Nodes with one policy between them may pull it different ways. Several steps in a round
+        would take each to its own optimum, whatever its weight. So each takes one small step, from
+        the weights that they have just mixed.
+        """
+        updates = self.trainer.updates
+        if self._settings.actor.frozen or updates < self._actor_waits:
+            return 0.0
+        if self.layout.actor_knows_node or self._members == 1:
+            return float(updates % _ACTOR_EVERY == 0)
+        if self.shared.mixes == self._moved_after:
+            return 0.0
+        self._moved_after = self.shared.mixes
+        return _COMMON_STEP
 
     def _remember(self, observation: Observation, forbidden: bytes | None) -> None:
         self._observation, self._forbidden = observation, forbidden

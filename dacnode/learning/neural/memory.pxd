@@ -3,7 +3,7 @@ cimport cython
 from dacnode.learning.neural.scales cimport InputScale
 from dacnode.learning.randomness cimport RandomNumbers
 
-cdef unsigned char _NO_ACTION, _OFF_POLICY, _ON_POLICY
+cdef unsigned char _NO_ACTION, _UNLIKELY, _LIKELY, _OWN
 cdef Py_ssize_t _LARGEST_KEPT
 cdef double _STRAY
 

@@ -10,7 +10,8 @@ import numpy as np
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.randomness import RandomNumbers
 
-_NO_ACTION, _OFF_POLICY, _ON_POLICY = 0, 1, 2
+# Whose an entry's action was: the policy's own, or else whether the policy might take it too.
+_NO_ACTION, _UNLIKELY, _LIKELY, _OWN = 0, 1, 2, 3
 _LARGEST_KEPT = 3
 _STRAY = 10.0  # a reward counts as at most this many times the third largest there has been
 
@@ -51,7 +52,7 @@ class Memory:
         for i in range(self.actions.shape[1]):
             self.actions[slot, i] = action[i]
         self.rewards[slot], self.own_discounts[slot] = reward, discount
-        self.kinds[slot] = _ON_POLICY if on_policy else _OFF_POLICY
+        self.kinds[slot] = _OWN if on_policy else _UNLIKELY
         self.transitions += 1
         self._note_size(abs(reward))
 
@@ -65,7 +66,8 @@ class Memory:
 
     def judge(self, slot: int, on_policy: bool) -> None:
         """Notes whether today's policy might take an entry's action."""
-        self.kinds[slot] = _ON_POLICY if on_policy else _OFF_POLICY
+        if self.kinds[slot] != _OWN:
+            self.kinds[slot] = _LIKELY if on_policy else _UNLIKELY
 
     def sample(self, random: RandomNumbers, count: int) -> np.ndarray:
         """The slots of random entries that have an action."""
@@ -86,7 +88,7 @@ class Memory:
                 total += discount * (reward if own == 0.0 else max(-limit, min(limit, reward)))
                 discount *= usual_discount if own < 0.0 else own
                 slot = slot + 1 if slot + 1 < self.capacity else 0
-                if self.kinds[slot] != _ON_POLICY:
+                if self.kinds[slot] < _LIKELY:
                     break
             self.later_slots[j], self.returns[j], self.discounts[j] = slot, total, discount
 

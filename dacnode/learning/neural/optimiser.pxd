@@ -6,8 +6,6 @@ cdef double _MOMENTUM, _MEMORY, _TINY
 @cython.final
 cdef class Adam:
     cdef float[::1] _weights, _gradient, _squares, _momenta
-    cdef public double last
-    cdef public Py_ssize_t first_last
 
     @cython.locals(
         fresh=float, fresh_square=float, tiny=float, stride=float, slope=float, momentum=float,

@@ -37,9 +37,6 @@ class Adam:
             momenta[k], squares[k] = momentum, square
             root = math.sqrt(square)
             weights[k] -= stride * momentum / root
-        if self.first_last:
-            for k in range(self.first_last, count):
-                weights[k] += (1 - self.last) * stride * momenta[k] / math.sqrt(squares[k])
 
 
 class Trailing:
@@ -62,7 +59,11 @@ class Reconciler:
         """No value from `first_positive` on may fall below zero."""
         self._working, self._shared, self._first_positive = working, shared, first_positive
         self._agreed = working.copy()
-        shared[:] = working
+        self.give()
+
+    def give(self) -> None:
+        np.asarray(self._shared)[:] = np.asarray(self._working)
+        self.take()
 
     def merge(self) -> None:
         """Adds what has been learnt since the last time to the shared vector, and takes that up."""

@@ -49,7 +49,8 @@ class ValueScale:
     """A value is `moments[0] + moments[1] × output`. As those move, the values stay (PopArt)."""
 
     def __init__(self, moments: Singles, last_layer: Singles) -> None:
-        """Column 0 of `last_layer` makes a value. Any others make differences of values."""
+        """Column 0 of `last_layer` makes a value, and the last one the size of its error. Any
+        between them make differences of values."""
         self._moments, self._last_layer = moments, last_layer
 
     def follow(self, targets: np.ndarray, share: float) -> float:
@@ -66,7 +67,7 @@ class ValueScale:
         moments[1] = max(math.sqrt(variance), 1e3 * _RESOLUTION * abs(mean), 1e-25)
         kept = spread / moments[1]
         for i in range(layer.shape[0]):
-            for k in range(layer.shape[1]):
+            for k in range(layer.shape[1] - 1):
                 layer[i, k] *= kept
         layer[layer.shape[0] - 1, 0] += (mean - moments[0]) / moments[1]
         for j in range(count):

@@ -9,10 +9,11 @@ from dacnode.settings.learning import Learning, Neural
 
 UPDATES_PER_ROUND = 8
 _EARLY_UPDATES, _EARLY_STEPS, _LATE_UPDATES, _MOST_UPDATES = 2.0, 2000, 1.0, 8.0
-_FLEET_POWER = 1.0
+_HURRIED_STEPS = 50_000
+_TP = 1.0
+_SP = 0.0
 _TAPER_STEPS, _SMALLEST_STEP = 10_000, 0.1
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
-_HORIZON_PER_LENGTH = 0.0
 _RETURN_STEPS = 3
 _PRIVATE_STEPS = 2000
 _PRIVATE_STEP = 1.0
@@ -42,9 +43,10 @@ class Schedule:
         experience = self._head_start + fleet_steps * members
         alone = max(_LATE_UPDATES, _EARLY_UPDATES / (1 + experience / _EARLY_STEPS))
         # A fleet has more data for each update, and gains from it only by making more of them.
-        self.updates_per_step = neural.updates or min(_MOST_UPDATES, alone * members**_FLEET_POWER)
-        self.taper = max(_SMALLEST_STEP, (1 + experience / _TAPER_STEPS) ** -_TAPER_POWER)
-        self.step = neural.step * self.taper
+        together = max(1.0, min(members, _MOST_UPDATES) / max(1.0, experience / _HURRIED_STEPS))
+        self.updates_per_step = neural.updates or min(_MOST_UPDATES, alone * together)
+        self.taper = max(_SMALLEST_STEP, (1 + experience * members**(_TP-1) / _TAPER_STEPS) ** -_TAPER_POWER)
+        self.step = neural.step * self.taper * members**_SP
         # Early on, private inputs would only tell the nodes' few samples apart.
         ripeness = min(1.0, progress.steps / _PRIVATE_STEPS) ** 2
         self.private_step = _PRIVATE_STEP * self.step * ripeness * (members > 1)
@@ -55,11 +57,7 @@ class Schedule:
             self.discount = float(settings.discount)
         else:
             # An episode that has not ended may never do so, and then only the long run counts.
-            span = (
-                progress.steps / 10
-                if not progress.episodes
-                else progress.mean_length * _HORIZON_PER_LENGTH
-            )
+            span = 0 if progress.episodes else progress.steps / 10
             horizon = max(_SHORTEST_HORIZON, min(_LONGEST_HORIZON, span))
             self.discount = 1 - 1 / horizon
         self.return_steps = round(_RETURN_STEPS * max(1, min(horizon, _LONGEST_HORIZON) / 100))

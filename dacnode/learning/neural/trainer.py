@@ -22,18 +22,6 @@ _TEMPERATURE_SHARE = 0.02
 _TEMPERATURE_PER_GAP = 0.1
 _FIRST_TEMPERATURE, _LOWEST_TEMPERATURE = 0.05, 1e-6
 _ENTROPY = -1.0  # what the temperature steers each continuous action's entropy to
-_ACTOR_EVERY = 2
-_ACTOR_STEP = 1.0
-_PLAUSIBLE = {True: 0.3, False: 0.25}
-_SOFT = 0
-_AL = 0.0
-_AK = 1.0
-_HUBER = 1e9
-_LAST = 1.0
-_ALAST = 1.0
-_EMA = 0.0
-_FROM_TARGET = 0
-_DECAY = 0.0
 
 
 class Trainer:
@@ -66,26 +54,12 @@ class Trainer:
             if layout.code.heads
             else ContinuousLosses(random, memory, *networks)
         )
-        self.losses.plausible = _PLAUSIBLE[bool(layout.code.heads)]
-        self.losses.soft = _SOFT
-        self.losses.al, self.losses.ak = _AL, _AK
-        self.losses.huber = _HUBER
-        self.slow = Trailing(actor)
-        self._cw = critic
         self._value_scale = ValueScale(self._moments, self.critic.layers[-1])
 
         self.private_gradient = np.zeros(PRIVATE_INPUTS, np.float32)
         self._private_rows = slice(layout.inputs, layout.inputs + PRIVATE_INPUTS)
         self._actor_adam = Adam(actor, self.actor.gradient, parameters[layout.actor_squares.span])
         self._critic_adam = Adam(critic, self.critic.gradient)
-        self._critic_adam.last, self._critic_adam.first_last = (
-            _LAST,
-            len(critic) - self.critic.layers[2].size,
-        )
-        self._actor_adam.last, self._actor_adam.first_last = (
-            _ALAST,
-            len(actor) - self.actor.layers[2].size,
-        )
         self._private_adam = Adam(self._private, self.private_gradient)
         rows = slice(0, layout.inputs + PRIVATE_INPUTS * layout.actor_knows_node)
         self._copies = [
@@ -126,8 +100,11 @@ class Trainer:
         for to, source in self._copies:
             to[:] = source
 
-    def update(self, weight: float) -> float:
-        """Returns the mean squared TD error. `weight` scales the actor's gradient."""
+    def update(self, weight: float, actor_share: float) -> float:
+        """Returns the mean squared TD error.
+
+        `weight` scales the actor's gradient, and `actor_share` its step.
+        """
         self.draw()
         if not self._target_is_set and not self._begin():
             return 0.0
@@ -142,21 +119,13 @@ class Trainer:
             self.differentiate_private()
             self._private_adam.step(schedule.private_step, 1.0)
         self._critic_adam.step(schedule.step, 1.0)
-        if _DECAY:
-            self._cw *= 1 - _DECAY * schedule.step
         self._target_weights.follow(_TARGET_SHARE)
         self._target_moments.follow(_TARGET_SHARE)
 
-        if weight and self.updates % _ACTOR_EVERY == 0:
+        if actor_share:
             temperature = float(self._temperature[0])
-            if _FROM_TARGET and self._layout.code.heads:
-                self._target.input[:] = self.critic.input
-                self._target.forward()
-                self.critic.output[:] = self._target.output
             measured = losses.differentiate_actor(temperature)
-            self._actor_adam.step(schedule.step * _ACTOR_STEP, weight)
-            if _EMA:
-                self.slow.follow(max(_EMA, 20 / (20 + self.updates)))
+            self._actor_adam.step(schedule.step * actor_share, weight)
             self._temperature[0] = self._adjusted(temperature, measured)
         return squared_error * float(self._moments[1]) ** 2
 

@@ -1,0 +1,13 @@
+cimport cython
+from libc cimport math
+
+cdef double _FIRST_SIZE, _WIDEST_LOG, _FULL_WEIGHT_BELOW, _SIZE_WEIGHT, _STEEPEST, _TYPICAL_SHARE
+
+@cython.final
+cdef class Precision:
+    cdef readonly double typical, size_slope
+    cdef double _drift
+
+    @cython.locals(size=double)
+    cpdef double weigh(self, double error, double output) noexcept
+    cpdef void follow(self) noexcept
