@@ -5,7 +5,7 @@ import random
 
 class Room:
     actions = 2  # heater off, heater on
-    low, high = [10.0], [30.0]  # the observation is one number: the temperature
+    size = 1  # the observation is one number, the temperature, which needs no scaling
 
     def __init__(self, outside=5.0, wanted=20.0, seed=None):
         self.outside, self.wanted = outside, wanted

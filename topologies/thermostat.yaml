@@ -8,7 +8,6 @@ steps: 5000
 graph: {kind: ring}
 
 defaults:
-  discount: 0.9
   env:
     kind: python
     class: thermostat:Room     # module:Class, beside this file

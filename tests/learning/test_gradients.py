@@ -82,7 +82,7 @@ class Batch:
         """Squared errors weighted by their expected sizes, and those sizes' Laplace log loss."""
         errors, sizes = self.errors_and_sizes(weights, private)
         held_errors, held_sizes = self.errors_and_sizes(self.critic, self.private)
-        trust = np.minimum(1, TYPICAL / 2 / held_sizes)
+        trust = np.minimum(1, TYPICAL / held_sizes)
         surprise = np.minimum(abs(held_errors), 21 * held_sizes)
         return np.mean(trust * errors**2 / 2 + TYPICAL / 5 * (np.log(sizes) + surprise / sizes))
 

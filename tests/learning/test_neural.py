@@ -49,6 +49,12 @@ def test_exploration_finds_a_goal_that_random_actions_never_reach():
     assert greedy_return(learnt("MountainCar-v0", 30_000), gym.make("MountainCar-v0"), 20) > -130
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_cost_on_every_action_does_not_end_the_search_for_a_goal(seed):
+    policy = learnt("MountainCarContinuous-v0", 10_000, {"seed": seed})
+    assert greedy_return(policy, gym.make("MountainCarContinuous-v0"), 5) > 85
+
+
 @pytest.mark.parametrize(("discount", "action"), [(None, 1), (0.9, 0)])
 def test_with_no_discount_it_learns_for_the_whole_episodes_reward(discount, action):
     policy = learnt("environments:Patience", 5000, {"defaults.discount": discount})

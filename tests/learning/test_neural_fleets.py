@@ -6,7 +6,7 @@ import pytest
 
 from benchmark import pendulums
 from benchmark.scenarios import greedy_return, gymnasium, neural_weights
-from dacnode import Policy, simulate
+from dacnode import Policy, load, simulate
 from support import ROOT, command, write_topology
 
 RING = {"nodes": 8, "graph": {"kind": "ring"}, "seed": 1}
@@ -59,6 +59,29 @@ def test_a_discrete_choice_follows_weights_times_rewards_and_not_votes(weight, a
     nodes = {1: node(weight, 1, 0), 2: node(1, 0, 3)}
     result = simulate(RING | {"steps": 10_000, "nodes": nodes}, history=False)
     assert result.policy(1).act([1], greedy=True) == action
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_mixing_nodes_whose_values_have_other_scales_changes_no_value(shared):
+    env = {"kind": "mqtt", "size": 1, "actions": 2}
+    topology = load({"nodes": {1: {"env": env, "critic": {"shared": shared}}}})
+    first, second = (topology.plan("1").learner(topology.fleet, 1) for _ in "12")
+
+    def values(learner):
+        mean, spread = learner.parameters[learner.layout.value_scale.span]
+        learner.trainer.critic.forward()
+        return spread * learner.trainer.critic.output[:3, 0] + [mean, 0, 0]
+
+    for learner, targets in (first, [-3.0, -2.0]), (second, [40.0, 90.0]):
+        learner.parameters[learner.layout.value_scale.span] = 5, 2
+        learner.trainer.critic.layers[-1][:] = np.random.default_rng(0).normal(size=(65, 4))
+        before = values(learner)
+        learner.trainer.value_scale.follow(np.array(targets), 0.5)
+        learner.end_round(0, 0, 2, 0.0)
+    first.shared.mix([(second.shared.values, 0.5)], 1.0)
+    first.end_round(1, 0, 2, 0.0)
+    assert first.parameters[first.layout.value_scale.span][1] > 10
+    assert values(first) == pytest.approx(before, abs=1e-3)
 
 
 def test_a_wiped_node_takes_up_the_fleets_skill_through_lossy_links():

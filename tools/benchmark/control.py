@@ -31,7 +31,9 @@ def score(name, steps, seed):
 def run():
     with local_cores() as pool:
         runs = {
-            (name, times * steps): pool.map(partial(score, name, times * steps), range(1, seeds + 1))
+            (name, times * steps): pool.map(
+                partial(score, name, times * steps), range(1, seeds + 1)
+            )
             for name, steps in STEPS.items()
             for times, seeds in ((1, 10), (3, 3))
         }

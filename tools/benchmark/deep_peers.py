@@ -74,4 +74,6 @@ def run():
     medians = np.median(costs, axis=0)
     for learner, (seconds, steps) in zip(learners, medians, strict=True):
         ratio = medians[0][0] / seconds
-        print(f"{learner.__name__}: {seconds:.2f} s, {steps:,.0f} steps; dacnode takes {ratio:.3f}×")
+        print(
+            f"{learner.__name__}: {seconds:.2f} s, {steps:,.0f} steps; dacnode takes {ratio:.3f}×"
+        )

@@ -1,5 +1,6 @@
 """Starting dacnode and measuring processes. It reads /proc, so it needs Linux."""
 
+import asyncio
 import contextlib
 import json
 import os
@@ -30,6 +31,14 @@ def cpu_seconds(pid):
 def megabytes(pid, field="VmRSS"):
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+
+
+async def until_idle(pids):
+    """Until these processes together use under a quarter of a core."""
+    before = -1.0
+    while (spent := sum(map(cpu_seconds, pids))) - before > 0.025:
+        before = spent
+        await asyncio.sleep(0.1)
 
 
 def whole_command(*words):

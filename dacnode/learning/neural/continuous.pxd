@@ -18,7 +18,7 @@ cdef class ContinuousLosses:
     cdef float[:, ::1] _values, _value_slopes, _later_values, _action_slopes
     cdef double[:, ::1] _noise
     cdef tuple _to_actions
-    cdef Precision _precision
+    cdef readonly Precision precision
 
     cpdef void evaluate_later(self, double[::1] out)
     @cython.locals(error=double, total=double)

@@ -45,7 +45,7 @@ class ContinuousLosses:
         self._action_slopes = slopes
         self._to_actions = critic.layers[0][rows], critic.first_slope, slopes
         self._noise = np.zeros(slopes.shape)
-        self._precision = Precision()
+        self.precision = Precision()
 
     def evaluate_later(self, out: np.ndarray) -> None:
         """The target critic's value of the actor's action, where each return ends."""
@@ -68,9 +68,9 @@ class ContinuousLosses:
         for j in range(count):
             error = self._values[0, j] - targets[j]
             total += error * error
-            self._value_slopes[0, j] = self._precision.weigh(error, self._values[1, j]) / count
-            self._value_slopes[1, j] = self._precision.size_slope / count
-        self._precision.follow()
+            self._value_slopes[0, j] = self.precision.weigh(error, self._values[1, j]) / count
+            self._value_slopes[1, j] = self.precision.size_slope / count
+        self.precision.follow()
         self._critic.differentiate()
         return float(total / count)
 

@@ -14,7 +14,7 @@ cdef class DiscreteLosses:
     cdef Network _actor, _later_actor, _critic, _target
     cdef float[:, ::1] _logits, _logit_slopes, _later_logits, _values, _value_slopes, _later_values
     cdef double[::1] _chances
-    cdef Precision _precision
+    cdef readonly Precision precision
 
     cpdef void evaluate_later(self, double[::1] out)
     @cython.locals(error=double, total=double, taken=Py_ssize_t, last=Py_ssize_t)

@@ -1,7 +1,7 @@
 """The losses for discrete actions.
 
-The actor has a logit per option. The critic has a state value, an advantage per option, and the size
-of its error. With several heads, each makes one choice, and their advantages add up.
+The actor has a logit per option. The critic has a state value, an advantage per option, and the
+size of its error. With several heads, each makes one choice, and their advantages add up.
 """
 
 import math
@@ -36,7 +36,7 @@ class DiscreteLosses:
         self._values, self._value_slopes = critic.output, critic.output_slope
         self._later_values = target.output
         self._chances = np.zeros(sum(heads))
-        self._precision = Precision()
+        self.precision = Precision()
 
     def evaluate_later(self, out: np.ndarray) -> None:
         """The target critic's value of the actor's best action, where each return ends."""
@@ -69,15 +69,15 @@ class DiscreteLosses:
                 taken = ends[head] + int(memory.actions[memory.slots[j], head])
                 error += self._advantage(values, j, ends[head], ends[head + 1], taken)
             total += error * error
-            slopes[0, j] = error = self._precision.weigh(error, values[last, j]) / count
-            slopes[last, j] = self._precision.size_slope / count
+            slopes[0, j] = error = self.precision.weigh(error, values[last, j]) / count
+            slopes[last, j] = self.precision.size_slope / count
             for head in range(ends.shape[0] - 1):
                 first, end = ends[head], ends[head + 1]
                 for option in range(first, end):
                     slopes[1 + option, j] = -error / (end - first)
                 taken = first + int(memory.actions[memory.slots[j], head])
                 slopes[1 + taken, j] += error
-        self._precision.follow()
+        self.precision.follow()
         self._critic.differentiate()
         return float(total / count)
 

@@ -6,6 +6,7 @@ their own copy of the shared vector, and the two are reconciled once a round.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from dacnode.errors import RunError
 from dacnode.learning import fairness
 from dacnode.learning.learner import UNKNOWN, USUAL, Learner
 from dacnode.learning.neural.actor import NeuralActor
+from dacnode.learning.neural.events import has_events
 from dacnode.learning.neural.exploration import Explorer
 from dacnode.learning.neural.layout import NeuralLayout
 from dacnode.learning.neural.memory import Memory
@@ -38,7 +40,7 @@ _HEAD_START = 10_000
 _CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
 _SAMPLE = 256
 _ACTOR_EVERY = 2
-_COMMON_STEP = 0.1
+_FLEET_STEP, _COMMON_STEP = 0.5, 0.1  # shares of the actor's step
 
 
 class NeuralLearner(Learner):
@@ -64,6 +66,7 @@ class NeuralLearner(Learner):
         super().__init__(layout.space, shared, Progress())
         self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
         self._mixes = self._adoptions = self._moved_after = 0
+        self._mixed_actor = parameters[layout.actor.span].copy()
 
         self._random = RandomNumbers(seed)
         maskable = layout.space.actions if isinstance(layout.space.actions, int) else 0
@@ -87,7 +90,7 @@ class NeuralLearner(Learner):
         self._actor_waits = _CRITIC_FIRST * bool(initial)
         self._on_policy, self._has_initial = False, initial is not None
         self._survey_at = self._round_began_at = 0
-        self._members, self._value = 1, 0.0
+        self._members, self._value, self._eventful = 1, 0.0, False
         self._follow(0)
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
@@ -153,7 +156,7 @@ class NeuralLearner(Learner):
         self._round_began_at, self._members = steps, members if self.shared.whole_size else 1
         if not self.finite():
             raise RunError(f"the networks' weights are no longer finite after {steps} steps")
-        self._reconciler.merge()
+        self._reconcile(self._reconciler.merge)
         self._follow(fleet_steps)
 
     def finite(self) -> bool:
@@ -163,11 +166,13 @@ class NeuralLearner(Learner):
         return self._value
 
     def policy(self) -> PolicyFile:
+        """In a fleet it is w̄, as last mixed: the node's own ŵ leans to its own few samples."""
         self._take_up_shared()
+        own = self.parameters[self.layout.actor.span]
         scale = self._scale.centres.tolist(), self._scale.spreads.tolist()
         return PolicyFile(
             space=self.space,
-            shared=self.parameters[self.layout.actor.span].tolist(),
+            shared=(self._mixed_actor if self._members > 1 else own).tolist(),
             private=self._private.tolist(),
             network=StoredNetwork(self._width, *scale),
         )
@@ -186,23 +191,27 @@ class NeuralLearner(Learner):
 
     def restore(self, arrays: dict[str, bytes]) -> None:
         self.parameters[:] = np.frombuffer(arrays["parameters"], "<f4")
-        self._reconciler.give()
+        self._reconcile(self._reconciler.give)
         recall(self.memory, arrays)
+        self._eventful = has_events(self.memory)
         self._round_began_at, self._actor_waits = self.progress.steps, 0
         self._follow(self.progress.steps)
 
     def _actor_share(self) -> float:
         """The share of a full step that the actor takes in the next update.
 
-        Nodes with one policy between them may pull it different ways. Several steps in a round
-        would take each to its own optimum, whatever its weight. So each takes one small step, from
-        the weights that they have just mixed.
+        In a fleet it is less, or a node would unlearn what only the others have seen. Nodes with
+        one policy between them may also pull it different ways, and several steps in a round would
+        take each to its own optimum, whatever its weight. So each takes one small step, from the
+        weights that they have just mixed.
         """
         updates = self.trainer.updates
         if self._settings.actor.frozen or updates < self._actor_waits:
             return 0.0
-        if self.layout.actor_knows_node or self._members == 1:
+        if self._members == 1:
             return float(updates % _ACTOR_EVERY == 0)
+        if self.layout.actor_knows_node:
+            return _FLEET_STEP * (updates % _ACTOR_EVERY == 0)
         if self.shared.mixes == self._moved_after:
             return 0.0
         self._moved_after = self.shared.mixes
@@ -221,17 +230,26 @@ class NeuralLearner(Learner):
     def _take_up_shared(self) -> None:
         shared = self.shared
         if shared.adoptions != self._adoptions:
-            self._reconciler.take()
+            self._reconcile(self._reconciler.take)
             self.trainer.forget_target()
         elif shared.mixes != self._mixes:
-            self._reconciler.merge()
+            self._reconcile(self._reconciler.merge)
+        else:
+            return
         self._mixes, self._adoptions = shared.mixes, shared.adoptions
+        self._mixed_actor[:] = self.parameters[self.layout.actor.span]
+
+    def _reconcile(self, how: Callable[[], None]) -> None:
+        """The shared vector has the critic's last layer in the rewards' unit, where it averages
+        exactly. On each node's own scale, averaging would inflate it a little in every round."""
+        scale, layout = self.trainer.value_scale, self.layout
+        scale.to_rewards_unit()
+        how()
+        scale.from_rewards_unit(layout.critic.start < layout.shared_size)
 
     def _follow(self, fleet_steps: int) -> None:
         layout, schedule, trainer = self.layout, self._schedule, self.trainer
-        schedule.follow(
-            self.progress, fleet_steps, self._members, trainer.learning, trainer.eventful
-        )
+        schedule.follow(self.progress, fleet_steps, self._members, trainer.learning, self._eventful)
         self._explorer.plan(schedule.exploring, schedule.longest_burst)
         if layout.actor_knows_node:
             self._private[:] = self.parameters[layout.private_inputs.start : layout.reversed.end]
@@ -242,7 +260,7 @@ class NeuralLearner(Learner):
         """Brings the inputs' scale, and the wiring, up to date with the memory."""
         steps, layout, memory = self.progress.steps, self.layout, self.memory
         self._survey_at = steps + max(1, min(200, steps // 16))
-        self.trainer.look_for_events()
+        self._eventful = self._eventful or has_events(memory)
         if self._settings.actor.frozen:
             return
         slots = memory.sample(self._random, _SAMPLE)

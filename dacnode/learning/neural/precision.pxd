@@ -1,11 +1,12 @@
 cimport cython
 from libc cimport math
 
-cdef double _FIRST_SIZE, _WIDEST_LOG, _FULL_WEIGHT_BELOW, _SIZE_WEIGHT, _STEEPEST, _TYPICAL_SHARE
+cdef double _FIRST_SIZE, _WIDEST_LOG, _SIZE_WEIGHT, _STEEPEST, _TYPICAL_SHARE
 
 @cython.final
 cdef class Precision:
     cdef readonly double typical, size_slope
+    cdef public double tolerance
     cdef double _drift
 
     @cython.locals(size=double)

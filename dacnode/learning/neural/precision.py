@@ -9,7 +9,6 @@ import math
 
 _FIRST_SIZE = 0.1
 _WIDEST_LOG = 8.0
-_FULL_WEIGHT_BELOW = 0.5  # of the typical size
 _SIZE_WEIGHT = 0.2  # of the loss for the size, beside that for the value
 _STEEPEST = 20.0
 _TYPICAL_SHARE = 0.001
@@ -21,6 +20,8 @@ class Precision:
     def __init__(self) -> None:
         self.typical = _FIRST_SIZE
         """The mean expected size. `follow` moves it between batches."""
+        self.tolerance = 1.0
+        """A sample has full weight up to this many times the typical size."""
         self.size_slope = 0.0
         self._drift = 0.0
 
@@ -29,7 +30,7 @@ class Precision:
         size = _FIRST_SIZE * math.exp(max(-_WIDEST_LOG, min(_WIDEST_LOG, output)))
         self.size_slope = _SIZE_WEIGHT * self.typical * max(-_STEEPEST, 1.0 - abs(error) / size)
         self._drift += _TYPICAL_SHARE * (size - self.typical)
-        return error * min(1.0, _FULL_WEIGHT_BELOW * self.typical / size)
+        return error * min(1.0, self.tolerance * self.typical / size)
 
     def follow(self) -> None:
         self.typical += self._drift

@@ -15,6 +15,10 @@ cdef class InputScale:
 cdef class ValueScale:
     cdef float[::1] _moments
     cdef float[:, ::1] _last_layer
+    cdef double _earlier_mean, _earlier_spread
 
-    @cython.locals(mean=double, spread=double, total=double, squares=double, offset=double, variance=double, kept=double)
+    @cython.locals(mean=double, spread=double, total=double, squares=double, offset=double, variance=double)
     cpdef double follow(self, double[::1] targets, double share) noexcept
+    @cython.locals(mean=double, spread=double)
+    cpdef void from_rewards_unit(self, bint mean_counts) noexcept
+    cdef void _multiply(self, double factor) noexcept

@@ -52,6 +52,7 @@ class ValueScale:
         """Column 0 of `last_layer` makes a value, and the last one the size of its error. Any
         between them make differences of values."""
         self._moments, self._last_layer = moments, last_layer
+        self._earlier_mean = self._earlier_spread = 0.0
 
     def follow(self, targets: np.ndarray, share: float) -> float:
         """Moves the scale towards that of `targets`, and puts them on it. Returns their mean."""
@@ -65,11 +66,26 @@ class ValueScale:
         moments[0] = mean + share * total / count
         variance = (1.0 - share) * spread * spread + share * squares / count
         moments[1] = max(math.sqrt(variance), 1e3 * _RESOLUTION * abs(mean), 1e-25)
-        kept = spread / moments[1]
-        for i in range(layer.shape[0]):
-            for k in range(layer.shape[1] - 1):
-                layer[i, k] *= kept
+        self._multiply(spread / moments[1])
         layer[layer.shape[0] - 1, 0] += (mean - moments[0]) / moments[1]
         for j in range(count):
             targets[j] = (targets[j] - moments[0]) / moments[1]
         return float(mean + total / count)
+
+    def to_rewards_unit(self) -> None:
+        """Until `from_rewards_unit`, the moments and the last layer may each be changed freely."""
+        self._earlier_mean, self._earlier_spread = float(self._moments[0]), float(self._moments[1])
+        self._multiply(self._earlier_spread)
+
+    def from_rewards_unit(self, mean_counts: bool) -> None:
+        """Unless `mean_counts`, a change to the mean leaves the values as they were."""
+        layer, mean, spread = self._last_layer, float(self._moments[0]), float(self._moments[1])
+        if self._earlier_spread > 0.0 and not mean_counts:
+            layer[layer.shape[0] - 1, 0] += self._earlier_mean - mean
+        self._multiply(1.0 / spread if spread > 0.0 else 0.0)
+
+    def _multiply(self, factor: float) -> None:
+        layer = self._last_layer
+        for i in range(layer.shape[0]):
+            for k in range(layer.shape[1] - 1):
+                layer[i, k] *= factor

@@ -4,22 +4,23 @@ It follows the fleet's steps and size, which all nodes know alike. A step size t
 between nodes would change the tasks' weights.
 """
 
+import math
+
 from dacnode.learning.progress import Progress
 from dacnode.settings.learning import Learning, Neural
 
 UPDATES_PER_ROUND = 8
 _EARLY_UPDATES, _EARLY_STEPS, _LATE_UPDATES, _MOST_UPDATES = 2.0, 2000, 1.0, 8.0
-_HURRIED_STEPS = 50_000
-_TP = 1.0
-_SP = 0.0
+_HURRIED_STEPS = 50_000  # of all nodes together; a fleet's extra updates then fade
 _TAPER_STEPS, _SMALLEST_STEP = 10_000, 0.1
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
-_RETURN_STEPS = 3
+_RETURN_STEPS = 3  # per shortest horizon
+_TOLERANT_STEPS, _LATE_TOLERANCE = 10_000, 0.5
 _PRIVATE_STEPS = 2000
-_PRIVATE_STEP = 1.0
-_TAPER_POWER = 0.5
-_EXPLORING = {True: (0.5, 2000, 0.02), False: (0.5, 500, 0.0)}
-_UNEVENTFUL = 0.02
+_PRIVATE_GAIN = 10.0  # four numbers have to keep up with thousands of weights
+# The share of steps in bursts: at first, the steps that halve it, and the least.
+_DISCRETE_BURSTS, _CONTINUOUS_BURSTS = (0.5, 2000, 0.02), (0.5, 500, 0.0)
+_UNEVENTFUL = 0.02  # what a step counts as while rewards are only the actions' costs
 _BURST_PER_SHARE, _LONGEST_BURST = 400, 200
 
 
@@ -38,38 +39,49 @@ class Schedule:
         self, progress: Progress, fleet_steps: int, members: int, learning: bool, eventful: bool
     ) -> None:
         """`learning` says whether rewards have told the critic anything yet, and `eventful`
-        whether it has found that some states are better than others."""
-        settings, neural = self._settings, self._neural
+        whether they have depended on anything but the action."""
         experience = self._head_start + fleet_steps * members
+        self._plan_horizon(progress)
+        self._plan_updates(experience, progress.steps, members)
+        self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
+        fresh, self._fleet_steps = fleet_steps - self._fleet_steps, fleet_steps
+        self._explored += fresh * members * learning * (1 if eventful else _UNEVENTFUL)
+        self._plan_bursts(progress.steps, learning)
+
+    def _plan_updates(self, experience: int, own_steps: int, members: int) -> None:
         alone = max(_LATE_UPDATES, _EARLY_UPDATES / (1 + experience / _EARLY_STEPS))
         # A fleet has more data for each update, and gains from it only by making more of them.
-        together = max(1.0, min(members, _MOST_UPDATES) / max(1.0, experience / _HURRIED_STEPS))
-        self.updates_per_step = neural.updates or min(_MOST_UPDATES, alone * together)
-        self.taper = max(_SMALLEST_STEP, (1 + experience * members**(_TP-1) / _TAPER_STEPS) ** -_TAPER_POWER)
-        self.step = neural.step * self.taper * members**_SP
+        gain = max(1.0, min(members, _MOST_UPDATES) / max(1.0, experience / _HURRIED_STEPS))
+        self.updates_per_step = self._neural.updates or min(_MOST_UPDATES, alone * gain)
+        # Averaging also takes noise out of its gradients, so its steps can stay large for longer.
+        age = experience / math.sqrt(members) / _TAPER_STEPS
+        self.taper = max(_SMALLEST_STEP, 1 / math.sqrt(1 + age))
+        self.step = self._neural.step * self.taper
         # Early on, private inputs would only tell the nodes' few samples apart.
-        ripeness = min(1.0, progress.steps / _PRIVATE_STEPS) ** 2
-        self.private_step = _PRIVATE_STEP * self.step * ripeness * (members > 1)
-        self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
+        ripeness = min(1.0, own_steps / _PRIVATE_STEPS) ** 2
+        self.private_step = _PRIVATE_GAIN * self.step * ripeness * (members > 1)
+        # At first a large error is ignorance, which needs learning, and not noise.
+        self.error_tolerance = max(_LATE_TOLERANCE, _TOLERANT_STEPS / (1 + experience))
 
-        if isinstance(settings.discount, int | float):
-            horizon = 1 / max(1 - settings.discount, 1e-9)
-            self.discount = float(settings.discount)
+    def _plan_horizon(self, progress: Progress) -> None:
+        discount = self._settings.discount
+        if isinstance(discount, int | float):
+            horizon = 1 / max(1 - discount, 1e-9)
+            self.discount = float(discount)
         else:
             # An episode that has not ended may never do so, and then only the long run counts.
             span = 0 if progress.episodes else progress.steps / 10
             horizon = max(_SHORTEST_HORIZON, min(_LONGEST_HORIZON, span))
             self.discount = 1 - 1 / horizon
-        self.return_steps = round(_RETURN_STEPS * max(1, min(horizon, _LONGEST_HORIZON) / 100))
+        reach = max(1, min(horizon, _LONGEST_HORIZON) / _SHORTEST_HORIZON)
+        self.return_steps = round(_RETURN_STEPS * reach)
 
-        fresh, self._fleet_steps = fleet_steps - self._fleet_steps, fleet_steps
-        self._explored += fresh * members * learning * (1 if eventful else _UNEVENTFUL)
-        most, halved_after, least = _EXPLORING[self._discrete]
+    def _plan_bursts(self, own_steps: int, learning: bool) -> None:
+        settings = self._settings
+        most, halved_after, least = _DISCRETE_BURSTS if self._discrete else _CONTINUOUS_BURSTS
         share = max(least, most / (1 + self._explored / halved_after))
         if not (learning or self._head_start):
             share = 1.0
         limit = 1.0 if settings.exploration is None else settings.exploration
         self.exploring = 0.0 if settings.actor.frozen else min(share, limit)
-        self.longest_burst = max(
-            2, min(_LONGEST_BURST, progress.steps / 8, _BURST_PER_SHARE * share)
-        )
+        self.longest_burst = max(2, min(_LONGEST_BURST, own_steps / 8, _BURST_PER_SHARE * share))

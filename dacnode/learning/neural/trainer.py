@@ -54,7 +54,7 @@ class Trainer:
             if layout.code.heads
             else ContinuousLosses(random, memory, *networks)
         )
-        self._value_scale = ValueScale(self._moments, self.critic.layers[-1])
+        self.value_scale = ValueScale(self._moments, self.critic.layers[-1])
 
         self.private_gradient = np.zeros(PRIVATE_INPUTS, np.float32)
         self._private_rows = slice(layout.inputs, layout.inputs + PRIVATE_INPUTS)
@@ -73,17 +73,12 @@ class Trainer:
         self._targets = np.zeros(BATCH)
         self.updates = 0
         self.value = 0.0
-        self.eventful = True
-        """Whether values differ by more than the rewards of a few steps do."""
         self._target_is_set = False
 
     @property
     def learning(self) -> bool:
         """Whether any node's rewards have yet told one outcome from another."""
         return bool(self._moments[1] > 0)
-
-    def look_for_events(self) -> None:
-        self.eventful = bool(self._moments[1] > 2 * self._returns.std())
 
     def forget_target(self) -> None:
         self._target_is_set = False
@@ -113,7 +108,8 @@ class Trainer:
 
         losses.evaluate_later(targets)
         self._memory.complete_returns(targets, self._target_moments.weights)
-        self.value = self._value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
+        self.value = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
+        losses.precision.tolerance = schedule.error_tolerance
         squared_error = losses.differentiate_critic(targets)
         if schedule.private_step:
             self.differentiate_private()
