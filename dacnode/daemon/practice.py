@@ -1,12 +1,14 @@
 """Learning in the time that a plant leaves over, so that it never holds up an action."""
 
 import asyncio
+import os
 from collections.abc import Callable
 
 from dacnode.node.node import Node
 
 _LONGEST_PAUSE = 0.005  # in case a reply never gets out
 _SMALL_BACKLOG = 8
+_OTHERS_RAN, _REST = 0.00005, 0.005  # seconds
 
 
 class Practice:
@@ -21,6 +23,7 @@ class Practice:
         self._paused_until = 0.0
         self._pieces = 0
         self._caught_up = asyncio.Event()
+        self._caught_up.set()
 
     def start(self) -> None:
         if self._next is None and self._node.learner.backlog >= 1:
@@ -44,8 +47,9 @@ class Practice:
 
     async def catch_up(self) -> None:
         """For a plant that can wait: returns when little is left to learn."""
-        while self._node.learner.backlog > _SMALL_BACKLOG:
+        if self._node.learner.backlog > _SMALL_BACKLOG:
             self._caught_up.clear()
+            self.resume()
             await self._caught_up.wait()
 
     def _piece(self) -> None:
@@ -55,6 +59,8 @@ class Practice:
         except Exception as error:
             self._fail(error)
             return
+        if self._caught_up.is_set() and not self._node.finished:
+            self._give_way()
         if self._node.learner.backlog <= _SMALL_BACKLOG:
             self._caught_up.set()
         self._pieces += worked
@@ -63,3 +69,13 @@ class Practice:
         elif self._pieces:  # the round may be full, or the run at its end
             self._pieces = 0
             self._wake()
+
+    def _give_way(self) -> None:
+        """Offers the processor to other programs, such as a broker, and rests if one takes it.
+
+        A lower priority would do the same, but would also slow this node's own replies.
+        """
+        offered = self._loop.time()
+        os.sched_yield()
+        if (now := self._loop.time()) - offered > _OTHERS_RAN:
+            self._paused_until = now + _REST

@@ -7,6 +7,7 @@ cdef class Learner:
     cdef readonly Progress progress
     cdef public bint needs_probabilities
     cdef public double probability, backlog
+    cdef public long long overlap
 
     cpdef void begin(self, observation, bytes forbidden, bint first)
     cpdef object act(self)

@@ -34,6 +34,11 @@ class Learner:
         """Whether it has to estimate those of another controller's actions, if it is not told."""
         self.backlog = 0.0
         """How many calls to `practise` are due."""
+        self.overlap = 0
+        """How far a node's steps may trail the fleet's and still count as taken alongside them.
+
+        Without it, nodes whose plants step in turn would add their steps up.
+        """
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
         """Starts an episode, or with `first` false, picks one up after a gap."""

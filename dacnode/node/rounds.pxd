@@ -28,6 +28,7 @@ cdef class Rounds:
     cdef bint _lockstep
     cdef int _state
     cdef long long _handshake_until, _practised, _counted_steps, _counted_fleet_steps, _round_steps
+    cdef long long _own_fleet_steps
     cdef double _credit, _interval, _heartbeat, _published_at, _resend_at, _resend_gap
 
     @cython.locals(link=Link)
@@ -44,6 +45,7 @@ cdef class Rounds:
     cdef long long _fresh_steps(self) noexcept
     cdef long long _steps_wanted(self) noexcept
     cdef bint _finished(self) noexcept
+    cdef bint _is_full(self) noexcept
     @cython.locals(link=Link)
     cdef bint _may_publish(self, double now) noexcept
     cdef double _timer(self) noexcept

@@ -60,6 +60,7 @@ class Rounds:
 
     def begin(self, now: float, count: int, turn: int, fleet_steps: int, done: bool) -> None:
         self.count, self.turn, self.inbox.fleet_steps = count, turn, fleet_steps
+        self._own_fleet_steps = fleet_steps
         # In lock-step no message may be lost to a slow joiner, so empty rounds go first.
         self._handshake_until = turn + self._neighbours.span + 1 if self._lockstep else -1
         self._outbox.publish(turn, fleet_steps, 0, True)
@@ -179,10 +180,15 @@ class Rounds:
         pacing = self._pacing
         return pacing.finished and (pacing.source is not None or self._learner.backlog < 1.0)
 
+    def _is_full(self) -> bool:
+        """Where learning follows a plant's steps, that is what a round waits for."""
+        if self._pacing.source is None and (self._practised > 0 or self._learner.backlog >= 1.0):
+            return self._practised >= _MOST_PRACTICE
+        return self._fresh_steps() >= self._round_steps
+
     def _may_publish(self, now: float) -> bool:
         pacing, ending = self._pacing, self.ending
-        full = self._fresh_steps() >= self._round_steps or self._practised >= _MOST_PRACTICE
-        if full or self.turn < self._handshake_until:
+        if self._is_full() or self.turn < self._handshake_until:
             return True
         if self._finished():
             news = ending.known_hops(True) != ending.finished_hops
@@ -209,7 +215,9 @@ class Rounds:
             while learner.practise():
                 pass
         # Its own steps overlap in time with those it has heard of, so they are not added to them.
-        fleet_steps = max(self.inbox.fleet_steps, self._counted_fleet_steps + fresh)
+        overlapped = self._counted_fleet_steps - learner.overlap
+        self._own_fleet_steps = max(self._own_fleet_steps, overlapped) + fresh
+        fleet_steps = max(self.inbox.fleet_steps, self._own_fleet_steps)
         self.inbox.fleet_steps = fleet_steps
         earned = 1.0 * (fleet_steps - self._counted_fleet_steps) / self._round_steps
         self._credit = min(self._credit + earned, _MOST_CREDIT)

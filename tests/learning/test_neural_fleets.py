@@ -7,6 +7,7 @@ import pytest
 from benchmark import pendulums
 from benchmark.scenarios import greedy_return, gymnasium, neural_weights
 from dacnode import Policy, load, simulate
+from dacnode.simulator.simulation import Simulation
 from support import ROOT, command, write_topology
 
 RING = {"nodes": 8, "graph": {"kind": "ring"}, "seed": 1}
@@ -82,6 +83,17 @@ def test_mixing_nodes_whose_values_have_other_scales_changes_no_value(shared):
     first.end_round(1, 0, 2, 0.0)
     assert first.parameters[first.layout.value_scale.span][1] > 10
     assert values(first) == pytest.approx(before, abs=1e-3)
+
+
+def test_sensors_that_report_in_turn_and_a_slow_one_all_learn_at_the_fastest_ones_pace():
+    nodes = {node: {"rate": rate} for node, rate in enumerate([5, 4.9, 4.8, 2], 1)}
+    fleet = gymnasium("environments:Tank", None, RING | {"nodes": nodes, "seconds": 100})
+    simulation = Simulation(load(fleet, {"defaults.neural.updates": 2}), history=False)
+    counts = []
+    for until in 50, 90:
+        simulation.run(until)
+        counts.append([host.node.learner.trainer.updates for host in simulation.hosts.values()])
+    assert np.diff(counts, axis=0)[0] == pytest.approx([40 * 5 * 2] * 4, rel=0.05)
 
 
 def test_a_wiped_node_takes_up_the_fleets_skill_through_lossy_links():

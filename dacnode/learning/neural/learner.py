@@ -36,6 +36,7 @@ from dacnode.settings.learning import Learning
 _MEMORY_STEPS, _MEMORY_BYTES = 100_000, 32_000_000
 _MOST_BACKLOG = 20_000
 _MOST_UPDATES_PER_OWN_STEP = 64
+_OVERLAP = 32
 _HEAD_START = 10_000
 _CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
 _SAMPLE = 256
@@ -64,6 +65,7 @@ class NeuralLearner(Learner):
         limits = [(layout.first_positive, -UNBOUNDED, UNBOUNDED), (len(values), 0.0, UNBOUNDED)]
         shared = SharedVector(values, limits, len(values), layout.shared_policy_size, 1.0)
         super().__init__(layout.space, shared, Progress())
+        self.overlap = _OVERLAP
         self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
         self._mixes = self._adoptions = self._moved_after = 0
         self._mixed_actor = parameters[layout.actor.span].copy()
@@ -89,7 +91,7 @@ class NeuralLearner(Learner):
         self._fixed_round, self._weight = round_steps, settings.weight
         self._actor_waits = _CRITIC_FIRST * bool(initial)
         self._on_policy, self._has_initial = False, initial is not None
-        self._survey_at = self._round_began_at = 0
+        self._survey_at = self._most_behind = 0
         self._members, self._value, self._eventful = 1, 0.0, False
         self._follow(0)
 
@@ -145,16 +147,13 @@ class NeuralLearner(Learner):
         )
 
     def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
-        steps = self.progress.steps
         self._take_up_shared()
         if pace > 0 and self.trainer.updates:
             self._weight = self._fairness.weight(self._value, turn, pace)
-            # A slow node keeps pace from memory. Otherwise the faster ones' tasks would weigh more.
-            missed = pace * self.round_steps(fleet_steps) - (steps - self._round_began_at)
-            if missed > 0 and self.trainer.updates < _MOST_UPDATES_PER_OWN_STEP * steps:
-                self._owe(missed)
-        self._round_began_at, self._members = steps, members if self.shared.whole_size else 1
+        self._keep_pace(fleet_steps, pace > 0)
+        self._members = members if self.shared.whole_size else 1
         if not self.finite():
+            steps = self.progress.steps
             raise RunError(f"the networks' weights are no longer finite after {steps} steps")
         self._reconcile(self._reconciler.merge)
         self._follow(fleet_steps)
@@ -194,7 +193,7 @@ class NeuralLearner(Learner):
         self._reconcile(self._reconciler.give)
         recall(self.memory, arrays)
         self._eventful = has_events(self.memory)
-        self._round_began_at, self._actor_waits = self.progress.steps, 0
+        self._actor_waits = 0
         self._follow(self.progress.steps)
 
     def _actor_share(self) -> float:
@@ -226,6 +225,15 @@ class NeuralLearner(Learner):
         if self.memory.transitions >= BATCH:
             due = steps * (self._schedule.updates_per_step if self.trainer.learning else 1)
             self.backlog = min(_MOST_BACKLOG, self.backlog + due)
+
+    def _keep_pace(self, fleet_steps: int, active: bool) -> None:
+        """A slow node keeps pace from memory. Otherwise the faster ones' tasks would weigh more."""
+        steps, updates = self.progress.steps, self.trainer.updates
+        behind = fleet_steps - steps
+        missed = min(_OVERLAP, behind - self._most_behind)
+        self._most_behind = max(self._most_behind, behind)
+        if active and missed > 0 and 0 < updates < _MOST_UPDATES_PER_OWN_STEP * steps:
+            self._owe(missed)
 
     def _take_up_shared(self) -> None:
         shared = self.shared
