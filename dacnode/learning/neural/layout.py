@@ -1,7 +1,7 @@
 """Where each of the neural learner's parameters lives in its one flat array.
 
-    shared:  actor | centres | responses | averages | [critic] | value scale | spreads |
-             temperature | the actor's mean squared gradients
+    shared:  actor | its recent average | centres | responses | averages | [critic] |
+             value scale | spreads | temperature | the actor's mean squared gradients
     private: private inputs | reversed actions | [critic]
 
 The critic is in one part or the other.
@@ -46,6 +46,7 @@ class NeuralLayout(Blocks):
         self.responding_inputs = min(inputs, _MOST_RESPONDING_INPUTS) * settings.private
 
         self.actor = self._take(actor_size)
+        self.steady_actor = self._take(actor_size)
         self.centres = self._take(inputs)
         self.responses = self._take(continuous * self.responding_inputs)
         self.averages = self._take(averages)

@@ -68,7 +68,6 @@ class NeuralLearner(Learner):
         self.overlap = _OVERLAP
         self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
         self._mixes = self._adoptions = self._moved_after = 0
-        self._mixed_actor = parameters[layout.actor.span].copy()
 
         self._random = RandomNumbers(seed)
         maskable = layout.space.actions if isinstance(layout.space.actions, int) else 0
@@ -165,13 +164,12 @@ class NeuralLearner(Learner):
         return self._value
 
     def policy(self) -> PolicyFile:
-        """In a fleet it is w̄, as last mixed: the node's own ŵ leans to its own few samples."""
+        """The actor's recent average. One set of weights may be from a passing bad moment."""
         self._take_up_shared()
-        own = self.parameters[self.layout.actor.span]
         scale = self._scale.centres.tolist(), self._scale.spreads.tolist()
         return PolicyFile(
             space=self.space,
-            shared=(self._mixed_actor if self._members > 1 else own).tolist(),
+            shared=self.parameters[self.layout.steady_actor.span].tolist(),
             private=self._private.tolist(),
             network=StoredNetwork(self._width, *scale),
         )
@@ -180,8 +178,8 @@ class NeuralLearner(Learner):
         space = self.space
         if space.states is None or not isinstance(space.actions, int):
             return None
-        self._take_up_shared()
-        return self._actor.table(np.zeros((space.states, space.actions), np.uint8))
+        none_forbidden = np.zeros((space.states, space.actions), np.uint8)
+        return NeuralActor.load(self.policy()).table(none_forbidden)
 
     def snapshot(self) -> dict[str, bytes]:
         """With a sample of the memory, or else a few new steps would undo what it has learnt."""
@@ -242,10 +240,7 @@ class NeuralLearner(Learner):
             self.trainer.forget_target()
         elif shared.mixes != self._mixes:
             self._reconcile(self._reconciler.merge)
-        else:
-            return
         self._mixes, self._adoptions = shared.mixes, shared.adoptions
-        self._mixed_actor[:] = self.parameters[self.layout.actor.span]
 
     def _reconcile(self, how: Callable[[], None]) -> None:
         """The shared vector has the critic's last layer in the rewards' unit, where it averages
@@ -299,4 +294,5 @@ def _first_parameters(layout: NeuralLayout, seed: int, initial: PolicyFile | Non
         parameters[layout.centres.span] = initial.network.centres
         parameters[layout.spreads.span] = initial.network.spreads
         parameters[layout.private_inputs.start : layout.reversed.end] = initial.private
+    parameters[layout.steady_actor.span] = parameters[layout.actor.span]
     return parameters

@@ -42,8 +42,9 @@ class Adam:
 class Trailing:
     """A copy of some weights that follows them slowly (Polyak averaging)."""
 
-    def __init__(self, leading: Singles) -> None:
-        self.weights = leading.copy()
+    def __init__(self, leading: Singles, weights: Singles | None = None) -> None:
+        """The caller may own the copy's `weights`."""
+        self.weights = leading.copy() if weights is None else weights
         self._leading, self._trailing = leading, self.weights
 
     def follow(self, share: float) -> None:

@@ -16,6 +16,7 @@ _TAPER_STEPS, _SMALLEST_STEP = 10_000, 0.1
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
 _RETURN_STEPS = 3  # per shortest horizon
 _TOLERANT_STEPS, _LATE_TOLERANCE = 10_000, 0.5
+_AVERAGED, _MOST_AVERAGED = 0.03, 800  # actor steps in its recent average: per update, and at most
 _PRIVATE_STEPS = 2000
 _PRIVATE_GAIN = 10.0  # four numbers have to keep up with thousands of weights
 # The share of steps in bursts: at first, the steps that halve it, and the least.
@@ -43,6 +44,8 @@ class Schedule:
         experience = self._head_start + fleet_steps * members
         self._plan_horizon(progress)
         self._plan_updates(experience, progress.steps, members)
+        averaged = _AVERAGED * fleet_steps * self.updates_per_step
+        self.steady_share = 1 / max(1.0, min(_MOST_AVERAGED, averaged))
         self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
         fresh, self._fleet_steps = fleet_steps - self._fleet_steps, fleet_steps
         self._explored += fresh * members * learning * (1 if eventful else _UNEVENTFUL)

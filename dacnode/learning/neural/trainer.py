@@ -43,6 +43,7 @@ class Trainer:
         self._temperature = parameters[layout.temperature.span]
         self._private = parameters[layout.private_inputs.span]
         self._target_weights, self._target_moments = Trailing(critic), Trailing(self._moments)
+        self._steady_actor = Trailing(actor, parameters[layout.steady_actor.span])
 
         self.actor = Network(actor, layout.actor_shapes, BATCH)
         self.critic = Network(critic, layout.critic_shapes, BATCH)
@@ -122,6 +123,7 @@ class Trainer:
             temperature = float(self._temperature[0])
             measured = losses.differentiate_actor(temperature)
             self._actor_adam.step(schedule.step * actor_share, weight)
+            self._steady_actor.follow(schedule.steady_share)
             self._temperature[0] = self._adjusted(temperature, measured)
         return squared_error * float(self._moments[1]) ** 2
 
