@@ -29,7 +29,7 @@ from dacnode.version import VERSION
 
 MAX_RUNS = 1_000_000
 _MOST_IN_FLIGHT = 1000
-_MEASURES = "gap", "value", "return"
+_MEASURES = "gap", "value", "return", "reward_per_step"
 
 
 class Trial(msgspec.Struct):
@@ -55,7 +55,7 @@ class Sweep:
             *self.rows[0]["settings"],
             "runs",
             "failed",
-            f"mean {measure}",
+            f"mean {measure.replace('_', ' ')}",
             "95% interval",
             "median",
         ]
@@ -202,12 +202,17 @@ def _run_one(variant: _Variant, seed: int) -> Trial:
     except RunError as error:  # divergence is an outcome, and the table counts it
         trial.error = str(error)
         return trial
+    outcomes = [_named(node) for node in nodes if node["state"] != "crashed"]
     for measure in _MEASURES:
-        if figures := [
-            node[measure] for node in nodes if measure in node and node["state"] != "crashed"
-        ]:
+        if figures := [node[measure] for node in outcomes if measure in node]:
             trial.measures[measure] = sum(figures) / len(figures)
     return trial
+
+
+def _named(node: dict[str, Any]) -> dict[str, Any]:
+    """A reward per step must not be averaged with returns per episode."""
+    name = "reward_per_step" if node["return_per"] == "step" else "return"
+    return {name if key == "return" else key: value for key, value in node.items()}
 
 
 def _row(variant: _Variant, trials: list[Trial]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from dacnode.errors import InputError
 from dacnode.learning.space import Action, Observation
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class Component(Struct, frozen=True, omit_defaults=True):
     """The piece of an observation at `path`: `size` numbers, or one of `size` categories."""
 
     path: tuple[str | int, ...]
@@ -25,7 +25,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
 class Encoding(Struct, frozen=True):
     """Parts that are all categories may make one state number. Otherwise they make a vector."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Component, ...]
     numbered: bool
     action_shape: tuple[int, ...]
     action_type: str
@@ -75,11 +75,11 @@ class Encoding(Struct, frozen=True):
         return np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
 
 
-def _at(own: Observation, part: Part) -> Observation:
+def _at(own: Observation, part: Component) -> Observation:
     return functools.reduce(operator.getitem, part.path, own)
 
 
-def _category(own: Observation, part: Part) -> int:
+def _category(own: Observation, part: Component) -> int:
     value, first = _at(own, part), part.first or 0
     category = int(value) - first
     if not 0 <= category < part.size or category + first != value:

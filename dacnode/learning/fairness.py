@@ -29,7 +29,7 @@ def gradient_factor(weighting: Weighting, x: float, mean_u: float, mean_ux: floa
     return (weighting(x) + slope * (x - mean_ux / mean_u)) / mean_u
 
 
-class Fairness:
+class FairWeight:
     """One node's weight. `averages` lie in the shared vector, so that they become the fleet's."""
 
     def __init__(self, weighting: Weighting | None, averages: np.ndarray, declared: float) -> None:

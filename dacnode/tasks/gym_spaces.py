@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from dacnode.errors import SettingError
-from dacnode.learning.encoding import Encoding, Part
+from dacnode.learning.encoding import Component, Encoding
 from dacnode.learning.space import Space
 from dacnode.settings.base import MAX_STATES
 from dacnode.settings.tasks import Gymnasium, Range
@@ -63,16 +63,16 @@ def _actions(space: Any) -> int | list[int] | Range:
     raise SettingError("they must be Discrete, MultiDiscrete, MultiBinary or a Box of floats")
 
 
-def _parts(space: Any, path: tuple[str | int, ...]) -> Iterator[Part]:
+def _parts(space: Any, path: tuple[str | int, ...]) -> Iterator[Component]:
     """In the order in which Gymnasium flattens them."""
     match space:
         case spaces.Discrete():
-            yield Part(path, int(space.n), int(space.start))
+            yield Component(path, int(space.n), int(space.start))
         case spaces.MultiDiscrete():
             for index in np.ndindex(space.shape):
-                yield Part((*path, *index), int(space.nvec[index]), int(space.start[index]))
+                yield Component((*path, *index), int(space.nvec[index]), int(space.start[index]))
         case spaces.Box() | spaces.MultiBinary():
-            yield Part(path, math.prod(space.shape))
+            yield Component(path, math.prod(space.shape))
         case spaces.Dict():
             for key, inner in space.items():
                 yield from _parts(inner, (*path, key))

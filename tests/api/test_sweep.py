@@ -79,3 +79,12 @@ def test_a_dask_cluster_gives_the_same_table():
         command(*words, "--scheduler", cluster.scheduler_address, "--out=dask")
     command(*words, "--out=local")
     assert read_json("dask/sweep.json") == read_json("local/sweep.json")
+
+
+def test_a_task_that_never_ends_is_compared_by_its_reward_per_step():
+    topology = dacnode.load(TOPOLOGIES / "thermostat.yaml", {"steps": 50})
+    with ThreadPoolExecutor(1) as executor:
+        swept = dacnode.sweep(topology, seeds=[1], executor=executor)
+    returns = [node["return"] for node in dacnode.simulate(topology, seed=1).nodes.values()]
+    assert swept.trials[0].measures == {"reward_per_step": pytest.approx(sum(returns) / 3)}
+    assert "mean reward per step" in repr(swept)

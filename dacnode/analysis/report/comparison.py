@@ -143,4 +143,6 @@ def _results(groups: dict[str, list[_Digest]]) -> str:
         for label, group in groups.items()
     ]
     body = table(("group", "gap, %", "return", "seeds", "folders"), rows, False)
-    return card("Results", "At the end: the median over seeds, and their range.", body, wide=True)
+    caption = "At the end: the median over seeds, and their range. "
+    caption += "Where episodes never end, the return is the reward per step."
+    return card("Results", caption, body, wide=True)

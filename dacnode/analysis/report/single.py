@@ -40,7 +40,7 @@ MEASURES = {
     ),
     "disagreement": (
         "Disagreement",
-        "The largest difference between a node's shared logits and a neighbour's.",
+        "The largest difference between a node's shared weights and a neighbour's.",
         svg.Axis("disagreement", log=True, floor=1e-6),
     ),
     "td_error": (
@@ -100,7 +100,10 @@ def _headline(run: Run, values: Mapping[NodeRun, tuple[float, float]]) -> dict[s
     elif (mean := mean_gap(values)) is not None:
         figures["mean gap to the optimum"] = f"{mean:.2f}%"
     elif returns:
-        figures["mean return"] = f"{statistics.fmean(returns):.4g}"
+        per_step = all(node.last.return_per == "step" for node in nodes)
+        figures["reward per step" if per_step else "mean return"] = (
+            f"{statistics.fmean(returns):.4g}"
+        )
     states = Counter(node.state for node in nodes)
     figures["nodes: " + ", ".join(f"{n:,} {k}" for k, n in states.most_common())] = (
         f"{len(nodes):,}"

@@ -65,7 +65,7 @@ class LinearLearner(Learner):
         self._numbered = space.states is not None
         self._discounts = np.array(settings.discount, float).reshape(-1)
         self._estimate: CountedBehavior | FittedBehavior | None = None
-        self._fairness = fairness.Fairness(
+        self._fairness = fairness.FairWeight(
             weighting, self.parameters[layout.averages.span], settings.weight
         )
         self._weight = settings.weight

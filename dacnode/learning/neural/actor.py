@@ -9,7 +9,7 @@ from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.continuous import spread_of, squash
 from dacnode.learning.neural.discrete import softmax
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
-from dacnode.learning.neural.network import Network, layer_shapes
+from dacnode.learning.neural.network import Perceptron, layer_shapes
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.randomness import RandomNumbers
@@ -26,7 +26,7 @@ class NeuralActor:
         self._space, self._scale, self._private = space, scale, private
         self.code = code = ActionCode(space)
         self._inputs = inputs = len(scale.centres)
-        self._network = Network(
+        self._network = Perceptron(
             weights, layer_shapes(inputs + PRIVATE_INPUTS, width, code.outputs), 1
         )
         self.standardised = self._network.input[:inputs, 0]

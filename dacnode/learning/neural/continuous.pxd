@@ -2,7 +2,7 @@ cimport cython
 from libc cimport math
 
 from dacnode.learning.neural.memory cimport Memory
-from dacnode.learning.neural.network cimport Network
+from dacnode.learning.neural.network cimport Perceptron
 from dacnode.learning.neural.precision cimport Precision
 from dacnode.learning.randomness cimport RandomNumbers
 
@@ -12,7 +12,7 @@ cdef double _WIDEST, _PLAUSIBLE, _LOG_GAUSSIAN
 cdef class ContinuousLosses:
     cdef RandomNumbers _random
     cdef Memory _memory
-    cdef Network _actor, _later_actor, _critic, _target
+    cdef Perceptron _actor, _later_actor, _critic, _target
     cdef Py_ssize_t _size
     cdef float[:, ::1] _gaussians, _gaussian_slopes, _later_gaussians, _actions, _later_actions
     cdef float[:, ::1] _values, _value_slopes, _later_values, _action_slopes

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.precision import Precision
 from dacnode.learning.randomness import RandomNumbers
 
@@ -25,10 +25,10 @@ class ContinuousLosses:
         self,
         random: RandomNumbers,
         memory: Memory,
-        actor: Network,
-        later_actor: Network,
-        critic: Network,
-        target: Network,
+        actor: Perceptron,
+        later_actor: Perceptron,
+        critic: Perceptron,
+        target: Perceptron,
     ) -> None:
         self._random, self._memory = random, memory
         self._actor, self._later_actor = actor, later_actor

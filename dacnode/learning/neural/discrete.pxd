@@ -2,7 +2,7 @@ cimport cython
 from libc cimport math
 
 from dacnode.learning.neural.memory cimport Memory
-from dacnode.learning.neural.network cimport Network
+from dacnode.learning.neural.network cimport Perceptron
 from dacnode.learning.neural.precision cimport Precision
 
 cdef double _PLAUSIBLE
@@ -11,7 +11,7 @@ cdef double _PLAUSIBLE
 cdef class DiscreteLosses:
     cdef int[::1] _ends
     cdef Memory _memory
-    cdef Network _actor, _later_actor, _critic, _target
+    cdef Perceptron _actor, _later_actor, _critic, _target
     cdef float[:, ::1] _logits, _logit_slopes, _later_logits, _values, _value_slopes, _later_values
     cdef double[::1] _chances
     cdef readonly Precision precision

@@ -10,7 +10,7 @@ import numpy as np
 
 from dacnode.basics import Singles
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.precision import Precision
 
 _PLAUSIBLE = 0.3  # of the likeliest option's chance: the policy might have taken such an option
@@ -23,10 +23,10 @@ class DiscreteLosses:
         self,
         heads: list[int],
         memory: Memory,
-        actor: Network,
-        later_actor: Network,
-        critic: Network,
-        target: Network,
+        actor: Perceptron,
+        later_actor: Perceptron,
+        critic: Perceptron,
+        target: Perceptron,
     ) -> None:
         self._ends = np.cumsum([0, *heads]).astype(np.int32)
         self._memory, self._actor, self._later_actor = memory, actor, later_actor
@@ -97,7 +97,7 @@ class DiscreteLosses:
                 best = softmax(self._logits, j, first, end, memory.forbidden, slot, chances)
                 taken = first + int(memory.actions[slot, head])
                 on_policy = on_policy and chances[taken] >= _PLAUSIBLE * chances[best]
-                expected, highest, total, allowed = 0.0, -1e300, 0.0, 0
+                expected, highest, total, allowed = 0.0, -1e30, 0.0, 0
                 for option in range(first, end):
                     if chances[option] > 0.0:
                         expected += chances[option] * values[1 + option, j]

@@ -83,7 +83,7 @@ class NeuralLearner(Learner):
             layout, parameters, self.memory, self._scale, self._schedule, self._random
         )
         self._explorer = Explorer(code, self._random, settings.behavior)
-        self._fairness = fairness.Fairness(
+        self._fairness = fairness.FairWeight(
             weighting, parameters[layout.averages.span], settings.weight
         )
         self._discounts = settings.discount if isinstance(settings.discount, list) else None

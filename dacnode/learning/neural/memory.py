@@ -79,7 +79,7 @@ class Memory:
         A lone reward far beyond all others is a meter's fault, unless it ended its episode.
         """
         limit = _STRAY * self._largest[_LARGEST_KEPT - 1]
-        limit = limit if limit > 0.0 else 1e300
+        limit = limit if limit > 0.0 else 1e30
         for j in range(self.slots.shape[0]):
             slot = self.slots[j] = self._random_slot(random)
             total, discount = 0.0, 1.0

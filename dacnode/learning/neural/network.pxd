@@ -16,7 +16,7 @@ cdef class Activation:
     cdef void backward(self) noexcept
 
 @cython.final
-cdef class Network:
+cdef class Perceptron:
     cdef readonly object layers, gradient, layer_gradients, input, output, output_slope, first_slope
     cdef Activation _lower, _upper
     cdef list _forwards, _backwards, _to_weights

@@ -80,7 +80,7 @@ class Activation:
                 slope[i, j] = (slope[i, j] - means[j] - values[i, j] * overlaps[j]) * gains[j]
 
 
-class Network:
+class Perceptron:
     """Write `input` and call `forward`. Then write `output_slope` and call `backward`."""
 
     def __init__(

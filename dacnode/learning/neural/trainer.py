@@ -9,7 +9,7 @@ from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Network
+from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.optimiser import Adam, Trailing
 from dacnode.learning.neural.scales import InputScale, ValueScale
 from dacnode.learning.neural.schedule import Schedule
@@ -45,10 +45,10 @@ class Trainer:
         self._target_weights, self._target_moments = Trailing(critic), Trailing(self._moments)
         self._steady_actor = Trailing(actor, parameters[layout.steady_actor.span])
 
-        self.actor = Network(actor, layout.actor_shapes, BATCH)
-        self.critic = Network(critic, layout.critic_shapes, BATCH)
-        self._later_actor = Network(actor, layout.actor_shapes, BATCH)
-        self._target = Network(self._target_weights.weights, layout.critic_shapes, BATCH)
+        self.actor = Perceptron(actor, layout.actor_shapes, BATCH)
+        self.critic = Perceptron(critic, layout.critic_shapes, BATCH)
+        self._later_actor = Perceptron(actor, layout.actor_shapes, BATCH)
+        self._target = Perceptron(self._target_weights.weights, layout.critic_shapes, BATCH)
         networks = self.actor, self._later_actor, self.critic, self._target
         self.losses = (
             DiscreteLosses(layout.code.heads, memory, *networks)
