@@ -33,7 +33,7 @@ from dacnode.learning.shared import UNBOUNDED, SharedVector
 from dacnode.learning.space import Action, Observation
 from dacnode.settings.learning import Learning
 
-_MEMORY_STEPS, _MEMORY_BYTES = 100_000, 32_000_000
+_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 5_500_000, 20_000, 32_000_000
 _MOST_BACKLOG = 20_000
 _MOST_UPDATES_PER_OWN_STEP = 64
 _OVERLAP = 32
@@ -71,7 +71,7 @@ class NeuralLearner(Learner):
 
         self._random = RandomNumbers(seed)
         maskable = layout.space.actions if isinstance(layout.space.actions, int) else 0
-        capacity = min(_MEMORY_STEPS, _MEMORY_BYTES // (4 * (layout.inputs + code.size) + maskable))
+        capacity = _capacity(4 * (layout.inputs + code.size + 2) + maskable + 1)
         self.memory = Memory(capacity, layout.inputs, code.size, maskable, BATCH)
         self._scale = InputScale(parameters[layout.centres.span], parameters[layout.spreads.span])
         self._private = np.zeros(layout.private_inputs.size + layout.reversed.size, np.float32)
@@ -280,6 +280,12 @@ class NeuralLearner(Learner):
                 np.asarray(memory.actions)[: memory.count, wrong] *= -1
                 self._private[layout.private_inputs.size :] = flags
                 self._actor.take_up_private()
+
+
+def _capacity(entry_bytes: int) -> int:
+    """The memory stays small, unless readings are so many that it would hold too few steps."""
+    steps = max(_FEWEST_STEPS, _USUAL_BYTES // entry_bytes)
+    return min(steps, _MOST_STEPS, _MOST_BYTES // entry_bytes)
 
 
 def _first_parameters(layout: NeuralLayout, seed: int, initial: PolicyFile | None) -> Singles:
