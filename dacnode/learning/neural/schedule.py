@@ -17,7 +17,7 @@ _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
 _RETURN_STEPS = 3  # per shortest horizon
 _TOLERANT_STEPS, _LATE_TOLERANCE = 10_000, 0.5
 _AVERAGED, _MOST_AVERAGED = 0.03, 800  # actor steps in its recent average: per update, and at most
-_PRIVATE_STEPS = 2000
+_PRIVATE_STEPS = 2500
 _PRIVATE_GAIN = 10.0  # four numbers have to keep up with thousands of weights
 # The share of steps in bursts: at first, the steps that halve it, and the least.
 _DISCRETE_BURSTS, _CONTINUOUS_BURSTS = (0.5, 2000, 0.02), (0.5, 500, 0.0)
@@ -61,7 +61,7 @@ class Schedule:
         self.taper = max(_SMALLEST_STEP, 1 / math.sqrt(1 + age))
         self.step = self._neural.step * self.taper
         # Early on, private inputs would only tell the nodes' few samples apart.
-        ripeness = min(1.0, own_steps / _PRIVATE_STEPS) ** 2
+        ripeness = min(1.0, own_steps / _PRIVATE_STEPS) ** 4
         self.private_step = _PRIVATE_GAIN * self.step * ripeness * (members > 1)
         # At first a large error is ignorance, which needs learning, and not noise.
         self.error_tolerance = max(_LATE_TOLERANCE, _TOLERANT_STEPS / (1 + experience))
