@@ -5,6 +5,7 @@ loop is timed. A policy is scored every 200 steps over 100 greedy episodes, and 
 the first of two passes in a row. RLtools needs a C++ compiler and OpenBLAS (libopenblas-dev).
 """
 
+import os
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -27,6 +28,7 @@ def dacnode(seed):
 
 
 def rltools(seed):
+    os.environ["RL_TOOLS_DISABLE_MKL"] = "1"
     from rltools import SAC
 
     def environment():
