@@ -8,7 +8,7 @@ from dacnode.node.node import Node
 
 _LONGEST_PAUSE = 0.005  # in case a reply never gets out
 _SMALL_BACKLOG = 8
-_OTHERS_RAN, _REST = 0.00005, 0.005  # seconds
+_OTHERS_RAN, _REST = 0.00005, 0.01  # seconds
 
 
 class Practice:

@@ -33,7 +33,7 @@ from dacnode.learning.shared import UNBOUNDED, SharedVector
 from dacnode.learning.space import Action, Observation
 from dacnode.settings.learning import Learning
 
-_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 5_500_000, 20_000, 32_000_000
+_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 4_900_000, 15_000, 32_000_000
 _MOST_BACKLOG = 20_000
 _MOST_UPDATES_PER_OWN_STEP = 64
 _OVERLAP = 32

@@ -4,7 +4,7 @@ import numpy as np
 
 from dacnode.learning.neural.memory import Memory
 
-_BYTES = 500_000
+_BYTES = 250_000
 _RUN = 32
 _TYPES = {
     "readings": "<f4",
