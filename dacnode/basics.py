@@ -19,3 +19,8 @@ class Logger(Protocol):
 def digest(*parts: object) -> int:
     """A 63-bit number that follows from `parts` on every machine."""
     return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+
+
+def worth_logging(count: int) -> bool:
+    """The first, second, fourth and so on: a plant gone wrong cannot fill the disk."""
+    return count & (count - 1) == 0

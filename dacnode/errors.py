@@ -19,3 +19,9 @@ class SettingError(InputError):
 
 class RunError(RuntimeError):
     """A run that began and could not go on. Exit status 1."""
+
+
+def describe_failure(error: BaseException) -> str:
+    """For an error from a user's own code. One of ours explains itself."""
+    named = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return str(error) if isinstance(error, InputError | RunError) else named

@@ -45,7 +45,7 @@ class EmbeddedNode:
 
     def learn(
         self,
-        reward: float,
+        reward: float | None,
         observation: Observation,
         mask: Mask = None,
         *,

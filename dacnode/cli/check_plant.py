@@ -69,6 +69,7 @@ async def _inspect(topology: Topology, names: list[str], arguments: Namespace) -
                     broker,
                     arguments.steps,
                     _warnings,
+                    topology.nodes[name].baseline is not None,
                 )
                 for name in names
             ]

@@ -58,7 +58,12 @@ def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
         names = sorted(names, key=lambda name: nodes[name]["live"])[:room]
     head = _HEAD.split(",")
     rows = [[name, *_cells(nodes[name], before.get(name, {}))] for name in names]
-    table = aligned([head, *(row + ["-"] * (len(head) - len(row)) for row in rows)])
+    rows = [row + ["-"] * (len(head) - len(row)) for row in rows]
+    if any(node.get("takeovers") for node in nodes.values()):
+        head.append("taken over")
+        for name, row in zip(names, rows, strict=True):
+            row.append(f"{sum(nodes[name].get('takeovers', {}).values()):,}")
+    table = aligned([head, *rows])
     live = sum(node["live"] for node in nodes.values())
     lost = [f"node {k}: {v['error']}" for k, v in nodes.items() if v["state"] == "unreachable"]
     lines = [table, f"{live} of {len(nodes)} nodes answer", *lost[:_MOST_NOTES]]
@@ -78,7 +83,7 @@ def _cells(node: dict[str, Any], before: dict[str, Any]) -> list[str]:
     steps, seconds = (node[key] - since.get(key, 0) for key in ("steps", "seconds"))
     units = {"return": "/step"} if node.get("return_per") == "step" else {}
     cells = [
-        node["state"],
+        node["state"] + ", pinned" * bool(node.get("pinned")),
         f"{node['steps']:,}",
         f"{steps / seconds:,.0f}" if node["live"] and seconds > 0 else "-",
         f"{node['rounds']:,}",

@@ -14,6 +14,7 @@ import msgspec
 from dacnode.consensus.faults import FaultyLink
 from dacnode.consensus.wire import Refused
 from dacnode.daemon.host import PlantHost
+from dacnode.daemon.pinning import PinWatcher
 from dacnode.daemon.practice import Practice
 from dacnode.daemon.saving import Saver
 from dacnode.daemon.threads import Detached
@@ -75,6 +76,7 @@ class Daemon:
         _ = self.topology.weighting, self.topology.keys(self.name)
         with locked(self.folder.path):
             self._snapshot = self.folder.resume(self.topology, self.log)
+            self._pins = PinWatcher(self.folder.versions, self.plan.task.space, self.log)
             with contextlib.closing(
                 Transport(self.topology, self.name, self.log)
             ) as self._transport:
@@ -180,6 +182,7 @@ class Daemon:
         self._transport.connect(self.topology)
         address = self.topology.endpoints[self.name].address
         self.node.announce(f", publishing on tcp://{address}", pid=os.getpid())
+        self._pins.follow(self.node)
 
     def _services(self, saver: Saver) -> list[Coroutine[Any, Any, None]]:
         services = [self._tick(saver)]
@@ -213,6 +216,7 @@ class Daemon:
 
     async def _tick(self, saver: Saver) -> None:
         while True:
+            self._pins.check()
             self.journal.follow(self.node, self.loop.time())
             saver.save_if_due(self.loop.time())
             if self.on_tick is not None:
@@ -222,6 +226,8 @@ class Daemon:
     def _work(self) -> None:
         """Runs rounds until the node has to wait, or has had its slice of the event loop."""
         node, transport, journal, clock = self.node, self._transport, self.journal, time.monotonic
+        if self.plan.task.model is not None:  # its steps may bypass the agent
+            self._pins.check()
         now = clock()
         until = now + _SLICE_SECONDS
         while True:

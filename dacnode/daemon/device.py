@@ -6,13 +6,14 @@ import traceback
 from collections import deque
 from typing import Any
 
-from dacnode.basics import digest
-from dacnode.daemon.host import PlantHost, worth_logging
+from dacnode.basics import digest, worth_logging
+from dacnode.daemon.host import PlantHost
 from dacnode.daemon.worker import Worker
+from dacnode.errors import describe_failure
 from dacnode.learning.space import Action
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Python
-from dacnode.tasks.devices import DeviceClass, describe_failure, first_reading, next_reading
+from dacnode.tasks.devices import DeviceClass, first_reading, next_reading
 from dacnode.tasks.readings import PlantAgent
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.02, 5.0
@@ -70,7 +71,7 @@ class DeviceService:
             await host.practice.catch_up()
         await self._metronome.wait()
         action = plant_agent.act()
-        seen = next_reading(await call(lambda: self._timed_step(action)), plant_agent.mode)
+        seen = next_reading(await call(lambda: self._timed_step(action)))
         if self._wanted():
             plant_agent.observe(seen)
 

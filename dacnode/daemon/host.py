@@ -26,8 +26,3 @@ class PlantHost:
 
     def warn(self, text: str) -> None:
         self.log("warning", "task", text)
-
-
-def worth_logging(count: int) -> bool:
-    """The first, second, fourth and so on: a plant gone wrong cannot fill the disk."""
-    return count & (count - 1) == 0

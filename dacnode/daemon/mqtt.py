@@ -3,8 +3,8 @@
 import asyncio
 from collections import Counter
 
-from dacnode.basics import digest
-from dacnode.daemon.host import PlantHost, worth_logging
+from dacnode.basics import digest, worth_logging
+from dacnode.daemon.host import PlantHost
 from dacnode.plant import protocol
 from dacnode.plant.access import broker_of, prefix_of
 from dacnode.plant.connection import Connection

@@ -15,6 +15,7 @@ _OF_NODE = (
     ("td_error", "td_error", "Root mean square of recent TD errors."),
     ("return", "return", "Mean return of recent episodes. Until one ends, reward per step."),
     ("value_estimate", "value_estimate", "The critic's estimate of the objective."),
+    ("pinned", "pinned", "1 while a pinned or frozen policy is in charge."),
     ("disagreement", "disagreement", "Largest difference from a neighbour's shared weight."),
     ("reachable", "reachable_nodes", "Nodes that this one is agreeing with, itself included."),
 )
@@ -45,6 +46,11 @@ def exposition(node: str, status: dict[str, Any]) -> str:
     family("state", "What the node is doing.", [({"state": status["state"]}, 1)])
     for key, name, meaning in _OF_NODE:
         family(name, meaning, [({}, status[key])])
+    family(
+        "takeover_steps_total",
+        "Steps for which the baseline has been in charge, by cause.",
+        (({"cause": cause}, count) for cause, count in status["takeovers"].items()),
+    )
     for key, name, meaning in _OF_NEIGHBOUR:
         family(name, meaning, (({"neighbour": each}, link[key]) for each, link in links))
     family(

@@ -2,15 +2,15 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 
 from dacnode.basics import Logger
 from dacnode.errors import RunError
-from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.policy_file import Origin
 from dacnode.node import status
 from dacnode.node.journal import Journal
 from dacnode.node.node import Node
-from dacnode.node.snapshot import Snapshot
 from dacnode.storage.folder import NodeFolder
 from dacnode.topology.topology import Topology
 
@@ -22,7 +22,8 @@ class Saver:
         self._node, self._folder, self._journal, self._log = node, folder, journal, log
         self._saving: asyncio.Task[None] | None = None
         self._saved_at = float("-inf")
-        self._saved_progress: tuple[int, int] | None = None
+        self._saved_progress: tuple[object, ...] | None = None
+        self._saved_pin = node.fixed_policy
         self._failing: set[str] = set()
 
     def open(self, topology: Topology, driver: str) -> None:
@@ -33,15 +34,14 @@ class Saver:
         node = self._node
         with self._tolerated("log"):
             self._folder.drain(self._journal, node.plan.task.space)
-        progress = node.steps, node.rounds.inbox.fleet_steps
-        due = now >= self._saved_at + node.fleet.checkpoint_every
+        progress = node.steps, node.rounds.inbox.fleet_steps, node.fixed_policy
+        repinned = node.fixed_policy is not self._saved_pin
+        due = repinned or now >= self._saved_at + node.fleet.checkpoint_every
         idle = self._saving is None or self._saving.done()
         # A fleet at rest does not wear its flash out.
         if due and idle and progress != self._saved_progress and node.learner.finite():
-            self._saved_at = now
-            self._saving = asyncio.create_task(
-                self._save(node.snapshot(now), status.policy(node), progress)
-            )
+            self._saved_at, self._saved_pin = now, node.fixed_policy
+            self._saving = asyncio.create_task(self._save(self._writer(now, False), progress))
 
     async def close(self, now: float, failed: bool) -> None:
         node, folder = self._node, self._folder
@@ -49,7 +49,7 @@ class Saver:
             await self._saving
         try:
             if node.learner.finite():
-                folder.save(node.snapshot(now), status.policy(node))
+                self._writer(now, True)()
                 state = "failed" if failed else "done" if node.settled else "stopped"
                 folder.write_result(status.result(node, now) | {"state": state})
                 self._journal.follow(node, now, force=True)
@@ -60,11 +60,23 @@ class Saver:
             with self._tolerated("log"):
                 folder.drain(self._journal, node.plan.task.space)
 
-    async def _save(
-        self, snapshot: Snapshot, policy: PolicyFile, progress: tuple[int, int]
-    ) -> None:
+    def _writer(self, now: float, stopping: bool) -> Callable[[], None]:
+        """Copies the node's state now, and returns what writes it, from any thread."""
+        node, folder, figures = self._node, self._folder, status.status(self._node, now)
+        snapshot, learnt = node.snapshot(now), status.learnt_policy(node)
+        in_charge = learnt if node.fixed_policy is None else node.fixed_policy.stored
+        origin = Origin(0, time.time(), node.steps, figures["return"], figures["return_per"])
+
+        def write() -> None:
+            folder.save(snapshot, in_charge)
+            if in_charge is learnt:  # a pin must not push the versions before it out
+                folder.versions.add_if_due(learnt, origin, stopping)
+
+        return write
+
+    async def _save(self, write: Callable[[], None], progress: tuple[object, ...]) -> None:
         with self._tolerated("checkpoint"):
-            await asyncio.to_thread(self._folder.save, snapshot, policy)  # fsync can take seconds
+            await asyncio.to_thread(write)  # fsync can take seconds
             self._saved_progress = progress
             self._failing.discard("checkpoint")
 

@@ -1,7 +1,8 @@
-"""The one way in for steps from outside: it checks them, settles the action, and records them."""
+"""The one way in for steps from outside: it checks them, records them, and hands them on."""
 
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,7 +10,12 @@ from dacnode.errors import InputError
 from dacnode.learning.learner import FORCED, UNKNOWN, USUAL, Learner
 from dacnode.learning.observations import Mask, checked_mask, checked_observation
 from dacnode.learning.space import Action, Observation, checked_action, same_action
+from dacnode.learning.supervision.safeguards import Safeguards
+from dacnode.learning.supervision.supervisor import Supervisor
 from dacnode.settings.base import MAX_REWARD
+
+if TYPE_CHECKING:
+    from dacnode.learning.policy import Policy
 
 Recorder = Callable[[dict[str, Any]], None]
 
@@ -17,9 +23,18 @@ Recorder = Callable[[dict[str, Any]], None]
 class Agent:
     """Call `begin`, then `act` and `observe` in turn. Bad input raises and changes nothing."""
 
-    def __init__(self, learner: Learner, record: Recorder | None = None) -> None:
+    def __init__(
+        self, learner: Learner, record: Recorder | None = None, supervisor: Supervisor | None = None
+    ) -> None:
         self.learner, self.space, self.progress = learner, learner.space, learner.progress
         self.record = record
+        self.supervisor = supervisor or Supervisor(learner, Safeguards(), 0)
+        self.may_lack = self.supervisor.baseline is not None
+        """Whether readings and rewards may be missing."""
+        self.wants_every_step = record is not None or self.supervisor.needed
+        """If not, a source that needs no checking may step the learner itself."""
+        self.before_acting: Callable[[], None] | None = None
+        self._supervised = self.supervisor.needed
         self.in_episode = False
         self.forced_steps = 0
         self.probability: float | None = None
@@ -28,26 +43,38 @@ class Agent:
         self._observation: Observation = None
         self._forbidden: bytes | None = None
 
+    def pin(self, policy: "Policy | None", sample: bool = False) -> None:
+        """From the next action on, `policy` acts in the learner's place. None ends that."""
+        self.supervisor.pin(policy, sample)
+        self.wants_every_step = self.record is not None or self.supervisor.needed
+
     def begin(self, observation: Observation, mask: Mask = None, *, first: bool = True) -> None:
         """Starts an episode. After a gap within one, pass `first=False`."""
-        seen = checked_observation(self.space, observation), checked_mask(self.space, mask)
+        space = self.space
+        seen = checked_observation(space, observation, self.may_lack), checked_mask(space, mask)
         self._observation, self._forbidden = seen
         if first:
             self.progress.begin_episode()
-        self.learner.begin(*seen, first)
+        self._supervised = self.supervisor.needed
+        (self.supervisor if self._supervised else self.learner).begin(*seen, first)
         self.in_episode, self._chosen = True, None
 
     def act(self) -> Action:
         """Returns an action for the latest observation."""
         self._require_episode()
-        chosen = self._chosen = self.learner.act()
-        probability = self.learner.probability
+        if self.before_acting is not None:
+            self.before_acting()
+        if self._supervised != self.supervisor.needed:
+            self.begin(self._observation, _allowed(self._forbidden), first=False)
+        chooser = self.supervisor if self._supervised else self.learner
+        chosen = self._chosen = chooser.act()
+        probability = chooser.probability
         self.probability = None if probability == UNKNOWN else probability
         return chosen if isinstance(chosen, int) else chosen.copy()  # the caller may write to it
 
     def observe(
         self,
-        reward: float,
+        reward: float | None,
         observation: Observation,
         mask: Mask = None,
         *,
@@ -73,12 +100,15 @@ class Agent:
             probability = self.probability
             forced = forced or not (action is None or same_action(space, applied, chosen))
         forced = forced or bool(self._forbidden and self._forbidden[applied])
-        reward = _number(reward)
-        check_outcome(None if forced else probability, reward, discount)
-        seen = checked_observation(space, observation)
+        reward = math.nan if reward is None and self.may_lack else _number(reward)
+        lacks_reward = self.may_lack and math.isnan(reward)
+        check_outcome(None if forced else probability, 0 if lacks_reward else reward, discount)
+        seen = checked_observation(space, observation, self.may_lack)
         forbidden = None if terminated else checked_mask(space, mask, may_be_empty=truncated)
 
-        if self.record is not None:
+        if self.record is not None and not (
+            self.may_lack and _lacks(self._observation, reward, seen)
+        ):
             step = {"episode": self.progress.episodes, "state": _plain(self._observation)}
             step |= {"action": _plain(applied), "reward": reward, "next_state": _plain(seen)}
             step |= {"terminated": bool(terminated), "truncated": bool(truncated)}
@@ -86,14 +116,17 @@ class Agent:
             optional |= {"mask": _allowed(self._forbidden), "next_mask": _allowed(forbidden)}
             optional |= {"discount": discount, "forced": bool(forced) or None}
             self.record(step | {key: value for key, value in optional.items() if value is not None})
-        self.learner.observe(
-            applied if chosen is None else chosen,
-            FORCED if forced else UNKNOWN if probability is None else probability,
-            reward,
-            0.0 if terminated else USUAL if discount is None else discount,
-            seen,
-            forbidden,
-        )
+        chance = FORCED if forced else UNKNOWN if probability is None else probability
+        outcome = reward, 0.0 if terminated else USUAL if discount is None else discount
+        if not self._supervised:
+            taken = applied if chosen is None else chosen
+            self.learner.observe(taken, chance, *outcome, seen, forbidden)
+        else:
+            if chosen is None:
+                self.supervisor.watch(applied, chance)
+            ends = terminated or truncated
+            self.supervisor.observe(applied, forced, *outcome, seen, forbidden, ends)
+        self.progress.count_step(self.progress.mean_reward if lacks_reward else reward)
         self._observation, self._forbidden, self._chosen = seen, forbidden, None
         self.forced_steps += forced
         if terminated or truncated:
@@ -120,6 +153,10 @@ def _number(reward: Any) -> float:
         return float(reward.item() if isinstance(reward, np.ndarray) else reward)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"the reward must be one number, not {reward!r:.60}") from None
+
+
+def _lacks(*values: Any) -> bool:
+    return any(np.isnan(value).any() for value in values)
 
 
 def _plain(value: Any) -> Any:

@@ -5,6 +5,7 @@ It is data, so that a saved policy can carry it, and work where Gymnasium is not
 
 import functools
 import operator
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -42,6 +43,19 @@ class Encoding(Struct, frozen=True):
             cause = f"{type(error).__name__}: {error}"
             raise InputError(f"the observation is not of the task's form ({cause})") from None
 
+    def own_observation(self, seen: Observation) -> Observation:
+        """Back again, as tuples and dicts. A part's numbers come as one flat array."""
+        pieces: list[Any]
+        if self.numbered:
+            pieces = list(np.unravel_index(seen, [part.size for part in self.parts]))
+        else:
+            pieces = np.split(seen, np.cumsum([part.size for part in self.parts])[:-1])
+        values = {}
+        for part, piece in zip(self.parts, pieces, strict=True):
+            category = piece if self.numbered else piece.argmax()
+            values[part.path] = piece if part.first is None else int(category) + part.first
+        return _nested(values)
+
     def own_action(self, action: Action) -> Action:
         if isinstance(action, int):
             return action + self.first_actions[0]
@@ -73,6 +87,16 @@ class Encoding(Struct, frozen=True):
             for part in self.parts
         ]
         return np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
+
+
+def _nested(values: dict[tuple[str | int, ...], Observation]) -> Observation:
+    if () in values:
+        return values[()]
+    inner = {
+        key: _nested({path[1:]: value for path, value in values.items() if path[0] == key})
+        for key in dict.fromkeys(path[0] for path in values)
+    }
+    return tuple(inner.values()) if isinstance(next(iter(inner)), int) else inner
 
 
 def _at(own: Observation, part: Component) -> Observation:

@@ -5,7 +5,7 @@ cdef class Learner:
     cdef readonly object space
     cdef readonly SharedVector shared
     cdef readonly Progress progress
-    cdef public bint needs_probabilities
+    cdef public bint needs_probabilities, resting
     cdef public double probability, backlog
     cdef public long long overlap
 

@@ -34,6 +34,8 @@ class Learner:
         """Whether it has to estimate those of another controller's actions, if it is not told."""
         self.backlog = 0.0
         """How many calls to `practise` are due."""
+        self.resting = False
+        """Whether its actor is to take no steps for now."""
         self.overlap = 0
         """How far a node's steps may trail the fleet's and still count as taken alongside them.
 
@@ -47,6 +49,10 @@ class Learner:
     def act(self) -> Action:
         raise NotImplementedError
 
+    def act_beside(self, advice: Action) -> Action:
+        """In place of `act`. `advice` is the baseline's action, to be left only on evidence."""
+        raise NotImplementedError
+
     def observe(
         self,
         action: Action,
@@ -56,7 +62,11 @@ class Learner:
         observation: Observation,
         forbidden: bytes | None,
     ) -> None:
-        """Takes in a step, and counts it. `discount` is zero if the episode has terminated."""
+        """Takes in a step, which the caller then counts. `discount` is zero on termination."""
+        raise NotImplementedError
+
+    def discount(self, observation: Observation) -> float:
+        """What `USUAL` stands for, on a step to `observation`."""
         raise NotImplementedError
 
     def expect(self, counts: Floats, untried: Floats) -> None:

@@ -14,9 +14,16 @@ from dacnode.settings.base import MAX_READING
 Mask = Sequence[int] | np.ndarray | None
 
 
-def checked_observation(space: Space, observation: Observation) -> Observation:
-    """Returns a state number, or a new array: an environment may reuse its own."""
-    return (_checked_state if space.states else _checked_numbers)(space, observation)
+def checked_observation(
+    space: Space, observation: Observation, may_lack: bool = False
+) -> Observation:
+    """Returns a state number, or a new array: an environment may reuse its own.
+
+    If it `may_lack` readings, each that is None, or not a finite number, becomes NaN.
+    """
+    if space.states:
+        return _checked_state(space, observation)
+    return _checked_numbers(space, observation, may_lack)
 
 
 def checked_mask(space: Space, mask: Mask, may_be_empty: bool = False) -> bytes | None:
@@ -49,7 +56,7 @@ def _checked_state(space: Space, observation: Observation) -> int:
     return state
 
 
-def _checked_numbers(space: Space, observation: Observation) -> Floats:
+def _checked_numbers(space: Space, observation: Observation, may_lack: bool) -> Floats:
     shape = (space.actions, len(space.features)) if space.features else (space.size,)
     try:
         numbers = np.array(observation, float, order="C", ndmin=1)
@@ -59,5 +66,8 @@ def _checked_numbers(space: Space, observation: Observation) -> Floats:
         wanted = " rows of ".join(map(str, shape))
         raise InputError(f"the observation must be {wanted} numbers, not {observation!r:.60}")
     if not within(numbers.ravel(), 0, numbers.size, -MAX_READING, MAX_READING):
-        raise InputError(f"the observation must be finite and within ±{MAX_READING:g}")
+        if not may_lack:
+            limit = f"finite and within ±{MAX_READING:g}"
+            raise InputError(f"the observation must be {limit}, unless the node has a `baseline`")
+        numbers[np.abs(numbers) > MAX_READING] = np.nan
     return numbers

@@ -12,9 +12,9 @@ from dacnode.errors import InputError
 from dacnode.learning.linear.actor import LinearActor
 from dacnode.learning.neural.actor import NeuralActor
 from dacnode.learning.observations import Mask, checked_mask, checked_observation
-from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.policy_file import PolicyFile, policy_in, read_policy
 from dacnode.learning.randomness import RandomNumbers
-from dacnode.learning.space import Action, Observation
+from dacnode.learning.space import Action, Observation, Space, describe_space
 
 
 class Policy:
@@ -27,18 +27,19 @@ class Policy:
         columns = space.actions if isinstance(space.actions, int) else 0
         self._never_offered = np.zeros((space.states or 0, columns), np.uint8)
         self._never_offered.flat[stored.masked] = 1
+        self._familiar = None if stored.familiar is None else np.array(stored.familiar)
+        if self._familiar is not None and self._familiar.shape != (2, space.size):
+            raise ValueError("its familiar ranges do not fit its observations")
         self._random = RandomNumbers(int.from_bytes(os.urandom(8)))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Policy":
-        """Reads a policy file, or the `policy.json` in a node's folder."""
-        file = Path(path, "policy.json") if Path(path).is_dir() else Path(path)
+        """Reads a policy file, or the policy that is in charge in a node's folder."""
+        stored = read_policy(file := policy_in(Path(path)))
         try:
-            return cls(msgspec.json.decode(file.read_text("utf-8-sig"), type=PolicyFile))
-        except OSError as error:
-            raise InputError(f"{file}: {error.strerror}") from None
-        except (ValueError, IndexError, RecursionError) as error:
-            raise InputError(f"{file} is not a dacnode policy of version 1 or 2: {error}") from None
+            return cls(stored)
+        except (ValueError, IndexError) as error:
+            raise InputError(f"{file} is not a whole dacnode policy: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_bytes(msgspec.json.encode(self.stored))
@@ -46,6 +47,12 @@ class Policy:
     def shared_only(self) -> "Policy":
         """The policy without its private part, to carry to another task."""
         return Policy(replace(self.stored, private=[0.0] * len(self.stored.private)))
+
+    def require_fit(self, space: Space) -> None:
+        """Raises unless it can act on a task with this space."""
+        if describe_space(self.space) != describe_space(space):
+            own, wanted = describe_space(self.space), describe_space(space)
+            raise InputError(f"the policy is for {own}, and the task has {wanted}")
 
     def probabilities(self, observation: Observation, mask: Mask = None) -> Floats:
         if not isinstance(self.space.actions, int):
@@ -61,17 +68,21 @@ class Policy:
         random: "np.random.Generator | None" = None,
     ) -> Action:
         """The likeliest action if `greedy`, and otherwise one drawn from the policy."""
-        seen, actor = self._checked(observation, mask), self.actor
-        if isinstance(actor, NeuralActor):
-            draws = self._random if random is None else RandomNumbers(int(random.integers(2**63)))
-            action = actor.act(*seen, None if greedy else draws)
-        elif greedy:
-            action = int(actor.probabilities(*seen).argmax())
-        else:
-            ladder = actor.probabilities(*seen).cumsum()
-            drawn = self._random.uniform() if random is None else random.random()
-            action = int(ladder.searchsorted(drawn * ladder[-1], "right"))
+        draws = self._random if random is None else RandomNumbers(int(random.integers(2**63)))
+        action = self.choose(*self._checked(observation, mask), None if greedy else draws)
         return action if self.stored.encoding is None else self.stored.encoding.own_action(action)
+
+    def choose(
+        self, seen: Observation, forbidden: bytes | None, random: RandomNumbers | None = None
+    ) -> Action:
+        """As `act`, for a checked observation, and with a plain action. Greedy with no `random`."""
+        if forbidden is None and self.stored.masked:
+            forbidden = self._never_offered[seen].tobytes()
+        return self.actor.act(seen, forbidden, random)
+
+    def nearest_familiar(self, seen: Observation) -> Observation:
+        """Beyond the readings that it has seen, a network's choice is only a guess."""
+        return seen if self._familiar is None else np.clip(seen, *self._familiar)
 
     def table(self) -> Floats:
         """A row of probabilities per state."""

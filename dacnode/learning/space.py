@@ -86,3 +86,11 @@ def describe_actions(space: Space) -> str:
     if isinstance(actions, Continuous):
         return f"continuous actions from {list(actions.low)} to {list(actions.high)}"
     return f"{' × '.join(map(str, np.atleast_1d(actions)))} actions"
+
+
+def describe_space(space: Space) -> str:
+    """All that a policy or a plant has to agree with."""
+    if space.features:
+        return f"{describe_actions(space)} with a row of {len(space.features)} features each"
+    seen = f"{space.states} states" if space.states else f"a vector of {space.size}"
+    return f"{describe_actions(space)} and {seen}"

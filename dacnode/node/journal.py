@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dacnode.node.node import Node
-from dacnode.node.status import status
+from dacnode.node.status import policy_table, status
 
 Record = dict[str, Any]
 _STEPS_GROWTH = 1.2
@@ -48,7 +48,7 @@ class Journal:
         space = node.plan.task.space
         entries = (space.states or 0) * space.actions if isinstance(space.actions, int) else 0
         if (grown or force) and 0 < entries <= _LARGEST_POLICY:
-            table = node.learner.policy_table()
+            table = policy_table(node)
             assert table is not None
             row["policy"] = table.round(6).tolist()
         if grown:

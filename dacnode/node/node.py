@@ -1,15 +1,24 @@
 """One node, put together from its plan. This class is all that a driver uses."""
 
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
 from dacnode.basics import Logger, digest
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Refused
 from dacnode.learning.agent import Agent, Recorder
 from dacnode.learning.learner import COMPILED
+from dacnode.learning.supervision.supervisor import Supervisor
 from dacnode.node.pacing import Pacing
 from dacnode.node.rounds import Rounds
 from dacnode.node.snapshot import MEANS, Snapshot, describe_run
 from dacnode.topology.membership import Membership
 from dacnode.topology.plan import Plan
+
+if TYPE_CHECKING:
+    from dacnode.learning.policy import Policy
 
 
 class Node:
@@ -45,7 +54,14 @@ class Node:
             for name in MEANS:
                 setattr(self.progress, name, snapshot.means[name])
             learner.restore(snapshot.arrays)
-        self.agent = Agent(learner, record)
+        self.supervisor = Supervisor(
+            learner, plan.safeguards, digest(*seeds, "pinned"), partial(log, "warning")
+        )
+        self.agent = Agent(learner, record, self.supervisor)
+        self._frozen: Policy | None = None
+        self.fixed_policy: Policy | None = None
+        """One that is pinned, or frozen from a file. It stands in place of the learner's."""
+        self._start_supervision(fleet.edition, snapshot)
         source = None
         if plan.task.source is not None and not embedded:
             source = plan.task.source(self.agent, digest(*seeds, "task"))
@@ -104,6 +120,13 @@ class Node:
         heard = bool(membership.mixer.graph.receivers[self.name])
         self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire, heard)
 
+    def pin(self, policy: "Policy | None") -> None:
+        """With None, the node goes back to what its settings say."""
+        self.fixed_policy = policy or self._frozen
+        if policy is None and self.plan.settings.behavior is None:
+            policy = self._frozen
+        self.agent.pin(policy, policy is not None and policy.stored.actor.sample)
+
     def refuse(self, sender: str, refusal: Refused, now: float) -> None:
         """Counts a fault that the transport has found on a link."""
         if link := self.neighbours.links.get(sender):
@@ -114,6 +137,9 @@ class Node:
         steps = self.steps
         how = f"resumed at step {steps}" if steps else "started"
         self._log("info", "resumed" if steps else "started", how + where, **fields)
+        if steps and self.plan.safeguards.initial is not None and self._frozen is None:
+            text = "`actor.initial` counts only at the first start. To act by it, add `frozen`"
+            self._log("info", "initial_unused", f"{text}; to learn from it, choose another --out")
         if not COMPILED:
             text = "running interpreted, which is far slower: reinstall with a C compiler present"
             self._log("warning", "interpreted", text)
@@ -134,5 +160,19 @@ class Node:
             settled=rounds.settled,
             limits=(fleet.steps, fleet.seconds),
             means={name: float(getattr(self.progress, name)) for name in MEANS},
-            arrays=self.learner.snapshot(),
+            arrays=self.learner.snapshot() | self.supervisor.snapshot(),
+            takeovers=dict(self.supervisor.takeovers),
         )
+
+    def _start_supervision(self, edition: int, snapshot: Snapshot | None) -> None:
+        initial, actor = self.plan.safeguards.initial, self.plan.settings.actor
+        if snapshot is not None:
+            self.supervisor.restore(snapshot.arrays, snapshot.takeovers)
+        if initial is not None:
+            self.supervisor.trust(initial.familiar)
+        if initial is not None and actor.frozen:
+            from dacnode.learning.policy import Policy
+
+            acting = replace(initial.actor, sample=actor.sample or edition == 1)
+            self._frozen = Policy(replace(initial, actor=acting))
+            self.pin(None)

@@ -21,6 +21,7 @@ class RunIdentity(msgspec.Struct, frozen=True):
     objective: str
     task: int
     feature_layout: int
+    hold: int = 1
 
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,8 +39,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     limits: tuple[int | None, float | None]
     means: dict[str, float]
     arrays: dict[str, bytes]
+    takeovers: dict[str, Tally] = {}
 
 
 def describe_run(name: str, plan: Plan, fleet: FleetSettings) -> RunIdentity:
     task = digest(plan.task.fingerprint, plan.settings.discount)
-    return RunIdentity(name, fleet.seed, fleet.algorithm, fleet.objective, task, plan.meaning())
+    layout, hold = plan.meaning(), plan.settings.hold
+    return RunIdentity(name, fleet.seed, fleet.algorithm, fleet.objective, task, layout, hold)

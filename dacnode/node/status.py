@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from dacnode.basics import Floats
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.node import Node
 
@@ -20,7 +21,9 @@ def status(node: Node, now: float) -> dict[str, Any]:
         "td_error": math.sqrt(progress.mean_squared_error),
         "return": float(progress.mean_return if progress.episodes else progress.mean_reward),
         "return_per": "episode" if progress.episodes else "step",
-        "value_estimate": float(node.learner.value()),
+        "value_estimate": None if _scores_anothers_steps(node) else float(node.learner.value()),
+        "pinned": node.fixed_policy is not None,
+        "takeovers": dict(node.supervisor.takeovers) if node.supervisor.baseline else {},
         "disagreement": float(node.rounds.ending.disagreement()),
         "reachable": len(neighbours.part.members),
         "neighbours": {
@@ -38,12 +41,32 @@ def status(node: Node, now: float) -> dict[str, Any]:
 
 
 def result(node: Node, now: float) -> dict[str, Any]:
-    table = node.learner.policy_table()
+    table = policy_table(node)
     return status(node, now) | ({} if table is None else {"policy": table.tolist()})
 
 
+def policy_table(node: Node) -> Floats | None:
+    table = node.learner.policy_table()
+    return table if table is None or node.fixed_policy is None else node.fixed_policy.table()
+
+
 def policy(node: Node) -> PolicyFile:
-    return msgspec.structs.replace(node.learner.policy(), encoding=node.plan.task.encoding)
+    """The one that is in charge."""
+    return learnt_policy(node) if node.fixed_policy is None else node.fixed_policy.stored
+
+
+def learnt_policy(node: Node) -> PolicyFile:
+    familiar = node.supervisor.familiar
+    return msgspec.structs.replace(
+        node.learner.policy(),
+        encoding=node.plan.task.encoding,
+        familiar=familiar.ranges() if familiar else None,
+    )
+
+
+def _scores_anothers_steps(node: Node) -> bool:
+    """A critic can then be far out, and cannot know it. `evaluate` says how far to trust a log."""
+    return node.plan.watches and (node.plan.settings.actor.frozen or node.fixed_policy is not None)
 
 
 def _state(node: Node) -> str:

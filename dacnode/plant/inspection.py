@@ -21,9 +21,16 @@ _PROBE_SECONDS = 5.0
 
 class Inspection:
     def __init__(
-        self, name: str, env: Mqtt, space: Space, broker: Broker, count: int, log: Logger
+        self,
+        name: str,
+        env: Mqtt,
+        space: Space,
+        broker: Broker,
+        count: int,
+        log: Logger,
+        may_lack: bool = False,
     ) -> None:
-        self.name, self.inspector = name, Inspector(space, env.mode, count)
+        self.name, self.inspector = name, Inspector(space, env.mode, count, may_lack)
         self.topics = protocol.Topics.of(prefix_of(broker), name)
         self._env, self._space, self._broker, self._log = env, space, broker, log
         self._heard = asyncio.Event()

@@ -29,8 +29,9 @@ class Finding(NamedTuple):
 
 
 class Inspector:
-    def __init__(self, space: Space, mode: Mode, count: int) -> None:
-        self.heard = 0
+    def __init__(self, space: Space, mode: Mode, count: int, may_lack: bool = False) -> None:
+        """A node with a baseline `may_lack` readings."""
+        self.heard, self._may_lack = 0, may_lack
         self.findings: Counter[Finding] = Counter()
         self._space, self._mode = space, mode
         self._count = count
@@ -61,8 +62,8 @@ class Inspector:
         try:
             seen = protocol.read_observation(payload)
             if seen.step:
-                check_follows(seen, self._mode)
-            check_values(seen, self._space)
+                check_follows(seen, self._mode, self._may_lack)
+            check_values(seen, self._space, self._may_lack)
             arrival = self._order.classify(seen)
         except InputError as error:
             self.heard += 1
@@ -182,6 +183,7 @@ class Inspector:
 
     def _check_bounds(self, seen: Observation) -> None:
         if self._space.low is not None:
+            state = np.array(seen.state, float)
             low, high = np.array([self._space.low, self._space.high], float)
-            for index in np.flatnonzero((seen.state < low) | (seen.state > high)):
+            for index in np.flatnonzero((state < low) | (state > high)):
                 self.note("warning", f"state[{index}] left its bounds, `low` and `high`")

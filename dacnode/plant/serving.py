@@ -3,20 +3,18 @@
 import numpy as np
 
 from dacnode.basics import digest
-from dacnode.errors import InputError, RunError, SettingError
+from dacnode.errors import InputError, RunError, SettingError, describe_failure
 from dacnode.learning.observations import Mask
 from dacnode.learning.space import (
     Action,
     Observation,
-    Space,
     checked_action,
-    describe_actions,
+    describe_space,
     random_action,
 )
 from dacnode.plant.client import Plant
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
-from dacnode.tasks.devices import describe_failure
 from dacnode.tasks.plants import served_task
 from dacnode.topology.topology import Topology
 
@@ -39,8 +37,9 @@ class ServedTask:
             task = served_task(settings.env, topology.folder, topology.fleet)
         except SettingError as error:
             raise InputError(f"{topology.source}: node {name}: {error.under('env')}") from None
-        if shape(task.space) != shape(plan.task.space):
-            cause = f"declares {shape(plan.task.space)}, but its plant has {shape(task.space)}"
+        declared, found = describe_space(plan.task.space), describe_space(task.space)
+        if declared != found:
+            cause = f"declares {declared}, but its plant has {found}"
             raise InputError(f"{topology.source}: node {name} {cause}")
         assert task.environment is not None
         seed = digest(topology.fleet.seed, name, "plant")
@@ -95,10 +94,3 @@ class ServedTask:
         chances /= chances.sum()
         action = int(self._random.choice(len(chances), p=chances))
         return action, float(chances[action])
-
-
-def shape(space: Space) -> str:
-    if space.features:
-        return f"{describe_actions(space)} with a row of {len(space.features)} features each"
-    seen = f"{space.states} states" if space.states else f"a vector of {space.size}"
-    return f"{describe_actions(space)} and {seen}"

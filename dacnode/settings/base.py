@@ -1,5 +1,6 @@
 """The base class and the value types that all settings share."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -23,9 +24,15 @@ Index = Annotated[int, Meta(ge=0, le=2**53)]
 State = Annotated[int, Meta(ge=0, lt=MAX_STATES)]
 ActionNumber = Annotated[int, Meta(ge=0, lt=MAX_ACTIONS)]
 Name = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f]{1,200}\Z", description="a name")]
-ImportPath = Annotated[str, Meta(pattern=r"^.+:[\w.]+\Z", description="module:name")]
+_IMPORT_PATH = r"^.+:[\w.]+\Z"
+ImportPath = Annotated[str, Meta(pattern=_IMPORT_PATH, description="module:name")]
 # The loader makes these absolute, starting from the topology file's folder.
 FilePath = Annotated[str, Meta(min_length=1, description="a path")]
+
+
+def is_import_path(text: str) -> bool:
+    """For a setting that may name a Python object or a file."""
+    return re.match(_IMPORT_PATH, text) is not None
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -7,6 +7,7 @@ from msgspec import Meta
 from dacnode.settings.base import (
     Count,
     FilePath,
+    ImportPath,
     Index,
     Kind,
     Name,
@@ -81,6 +82,7 @@ class Actor(Settings, frozen=True):
     bound: Positive | Literal["off"] | None = None
     initial: FilePath | None = None
     frozen: bool = False
+    sample: bool = False
 
 
 class Traces(Settings, frozen=True):
@@ -99,7 +101,17 @@ class Neural(Settings, frozen=True):
     private: bool = True
 
 
+class Safe(Settings, frozen=True):
+    """The envelope: a limit, or none, for each input."""
+
+    low: list[float | None] | float | None = None
+    high: list[float | None] | float | None = None
+
+
 class Learning(Settings, frozen=True):
+    baseline: ImportPath | FilePath | None = None
+    safe: Safe | None = None
+    hold: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
     weight: NonNegative = 1
     discount: Probability | list[Probability] | None = None
     behavior: list[Probability] | list[list[Probability]] | None = None

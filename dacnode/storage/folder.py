@@ -5,11 +5,13 @@ import platform
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 import numpy as np
 
 from dacnode.basics import Logger
+from dacnode.consensus.graph import listed
 from dacnode.errors import InputError
 from dacnode.learning.learner import COMPILED
 from dacnode.learning.policy_file import PolicyFile
@@ -17,7 +19,8 @@ from dacnode.learning.space import Space
 from dacnode.node.journal import Journal, Record
 from dacnode.node.snapshot import RunIdentity, Snapshot, describe_run
 from dacnode.storage import checkpoint
-from dacnode.storage.files import append_lines, drop_torn_line, write_json, write_whole
+from dacnode.storage.files import append_lines, drop_torn_line, read_json, write_json, write_whole
+from dacnode.storage.versions import PolicyVersions
 from dacnode.topology.keys import file_name
 from dacnode.topology.topology import Topology
 from dacnode.version import VERSION
@@ -41,6 +44,13 @@ class NodeFolder:
         self.log = path / "node.log"
         self.history = path / "history.jsonl"
         self.transitions = path / "transitions.jsonl"
+        self.versions = PolicyVersions(path)
+
+    def space(self) -> Space:
+        try:
+            return msgspec.convert(read_json(self.settings)["space"], Space)
+        except (msgspec.ValidationError, LookupError, TypeError) as error:
+            raise InputError(f"{self.settings} does not say what the task is: {error}") from None
 
     def edition(self) -> int | None:
         """That of the defaults which the stored run began with. `resume` reports any damage."""
@@ -118,6 +128,21 @@ class NodeFolder:
     def wipe(self) -> None:
         for path in self.checkpoint, self.previous, self.result:
             path.unlink(missing_ok=True)
+
+
+def node_folders(path: Path, only: list[str] | None = None) -> list[NodeFolder]:
+    """Those of a run, or the one that `path` is itself."""
+    paths = [path.resolve()] if (path / "settings.json").exists() else path.glob("node-*/")
+    folders = {name: NodeFolder(each.parent, name) for each in paths if (name := node_of(each))}
+    if not folders:
+        raise InputError(f"{path} is not the folder of a run, or of a node")
+    for name in sorted(set(only or ()) - folders.keys()):
+        raise InputError(f"{path} has no node {name}; it has {listed(list(folders))}")
+    return [folders[name] for name in only or sorted(folders, key=lambda name: (len(name), name))]
+
+
+def node_of(folder: Path) -> str | None:
+    return unquote(folder.name.removeprefix("node-")) if folder.name.startswith("node-") else None
 
 
 def as_begun(topology: Topology, run: Path, names: Iterable[str]) -> Topology:

@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 
 from dacnode.basics import digest
-from dacnode.errors import InputError, RunError, SettingError
+from dacnode.errors import InputError, RunError, SettingError, describe_failure
 from dacnode.learning.agent import Agent
 from dacnode.learning.space import Space
-from dacnode.settings.plants import Mode, Python
+from dacnode.settings.plants import Python
 from dacnode.settings.tasks import Observed
 from dacnode.tasks.declared import declared_space
-from dacnode.tasks.readings import PlantAgent, Reading, check_follows, plain
+from dacnode.tasks.readings import PlantAgent, Reading, plain
 from dacnode.tasks.task import Task, import_object
 
 _IN_ORDER = "state", "reward", "terminated", "truncated"
@@ -85,7 +85,7 @@ def first_reading(returned: Any) -> Reading:
             return _reading("reset", {"state": returned})
 
 
-def next_reading(returned: Any, mode: Mode) -> Reading:
+def next_reading(returned: Any) -> Reading:
     """(state, reward), Gymnasium's five values or their first few, or a dict."""
     match returned:
         case Mapping():
@@ -97,14 +97,7 @@ def next_reading(returned: Any, mode: Mode) -> Reading:
         case _:
             wanted = "(state, reward), (state, reward, terminated, truncated) or a dict"
             raise InputError(f"step must return {wanted}, not {returned!r:.60}")
-    seen = _reading("step", fields)
-    check_follows(seen, mode)
-    return seen
-
-
-def describe_failure(error: BaseException) -> str:
-    named = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return str(error) if isinstance(error, InputError) else named
+    return _reading("step", fields)
 
 
 def _builtins(value: Any) -> Any:
@@ -116,6 +109,8 @@ def _reading(method: str, fields: Mapping[str, Any]) -> Reading:
         given = _builtins(dict(fields))
         if isinstance(given.get("reward"), list) and len(given["reward"]) == 1:
             given["reward"] = given["reward"][0]
+        if given.get("reward") != given.get("reward"):  # NaN, which a missing reading leads to
+            given["reward"] = None
         return msgspec.convert(given, Reading, strict=False)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"{method} returned something wrong: {error}") from None
@@ -139,7 +134,7 @@ class _Simulated:
         plant_agent, device = self._plant_agent, self._device
         if not plant_agent.agent.in_episode:
             plant_agent.begin(first_reading(device.reset()))
-        plant_agent.observe(next_reading(device.step(plant_agent.act()), plant_agent.mode))
+        plant_agent.observe(next_reading(device.step(plant_agent.act())))
 
     def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
         try:

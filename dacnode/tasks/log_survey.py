@@ -10,10 +10,11 @@ from dacnode.errors import InputError
 from dacnode.learning.agent import check_outcome
 from dacnode.learning.observations import checked_mask, checked_observation
 from dacnode.learning.outliers import without_outliers
-from dacnode.learning.space import Space, checked_action
+from dacnode.learning.space import Action, Space, checked_action
 from dacnode.settings.base import MAX_ACTIONS, MAX_PARAMETERS, MAX_STATES
 from dacnode.settings.tasks import Log
 from dacnode.tasks.declared import declared_actions, declared_space
+from dacnode.tasks.exploration import varies_within_states
 from dacnode.tasks.log_format import Header, Transition, read_log
 
 _FINGERPRINTED_ROWS = 100  # so that a log may grow between runs
@@ -32,12 +33,13 @@ class Survey:
         self.offered: dict[int, list[int]] = {}
         self.actions_seen: set[int] = set()
         """Of a task with one discrete action."""
-        self.action_varies = False
+        self._action_varies = False
         self.opening: list[tuple[object, object, float]] = []
         self._header: Space | None = None
         self._widest: Space | None = None
         self._extremes: np.ndarray | None = None
         self._sample: list[np.ndarray] = []
+        self._actions: list[Action] = []
         self._stride = 1
         for line, record in read_log(self.path):
             try:
@@ -50,6 +52,14 @@ class Survey:
         if self._widest is None:
             raise InputError(f"{self.path} has no transitions")
         self.space: Space = self._narrowed(self._widest, strays_count)
+
+    def explores(self) -> bool:
+        """Whether the controller ever took different actions in much the same state."""
+        if not self._action_varies or not (self.tried or self._sample):
+            return self._action_varies
+        if self.tried:
+            return len({state for state, _ in self.tried}) < len(self.tried)
+        return varies_within_states(np.array(self._sample), np.array(self._actions))
 
     def _add(self, step: Transition) -> None:
         space = self._widest = self._widest or self._widest_space(step)
@@ -64,7 +74,7 @@ class Survey:
         checked_mask(space, None if step.terminated else step.next_mask, bool(step.truncated))
         state, next_state = (checked_observation(space, x) for x in (step.state, step.next_state))
         if not space.states:
-            self._add_reading(state)
+            self._add_reading(state, action)
         else:
             self.highest_state = max(self.highest_state, state, next_state)
             if step.mask is not None:
@@ -80,15 +90,17 @@ class Survey:
         self.rows += 1
         if self.rows <= _FINGERPRINTED_ROWS:
             self.opening.append((step.state, step.action, step.reward))
-        self.action_varies |= step.action != self.opening[0][1]
+        self._action_varies |= step.action != self.opening[0][1]
 
-    def _add_reading(self, numbers: np.ndarray) -> None:
+    def _add_reading(self, numbers: np.ndarray, action: Action) -> None:
         low, high = (numbers, numbers) if self._extremes is None else self._extremes
         self._extremes = np.array([np.minimum(low, numbers), np.maximum(high, numbers)])
         if self.rows % self._stride == 0:
             self._sample.append(numbers)
+            self._actions.append(action)
             if len(self._sample) * numbers.size > _SAMPLED_NUMBERS:
                 self._sample, self._stride = self._sample[::2], 2 * self._stride
+                self._actions = self._actions[::2]
 
     def _widest_space(self, first: Transition) -> Space:
         """What the rows are checked against while the largest state and action are unknown."""

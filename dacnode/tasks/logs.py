@@ -16,6 +16,10 @@ from dacnode.tasks.log_survey import Survey
 from dacnode.tasks.task import Task
 
 _EXAMPLES = 5
+NO_EXPLORATION = (
+    "cannot tell whether any policy is better than its controller, which never varies. "
+    "The policy learnt from it stays with that controller"
+)
 
 
 def log_task(settings: Log, fleet: FleetSettings) -> Task:
@@ -27,15 +31,8 @@ def log_task(settings: Log, fleet: FleetSettings) -> Task:
         estimates.append(f"{path}: {rows} have no probability, so it is estimated")
     if survey.new_episodes and not survey.endings:
         warnings.append(f"{path}: no row is `terminated`, so every episode counts as cut short")
-    if isinstance(space.actions, int):
-        counts, untried = _coverage(survey)
-        if untried.any():
-            missing = _untried_text(untried)
-            warnings.append(f"{path} teaches nothing about actions never tried: {missing}")
-    elif not survey.action_varies:
-        raise InputError(
-            f"{path} has too little exploration to learn from: its action never varies"
-        )
+    counts, untried, gaps = _coverage(survey)
+    warnings += [f"{path} {gap}" for gap in gaps]
     passes = settings.passes or (None if fleet.steps or fleet.seconds else 1)
 
     def source(agent: Agent, seed: int) -> _Replay:
@@ -52,23 +49,24 @@ def log_task(settings: Log, fleet: FleetSettings) -> Task:
     )
 
 
-def _coverage(survey: Survey) -> tuple[np.ndarray, np.ndarray]:
-    """By state and action: how often it was tried, and whether never. Refuses too little."""
-    space, path = survey.space, survey.path
-    never = sorted(set(range(space.action_count)) - survey.actions_seen)
-    if never and not (space.features or survey.offered):
-        cause = f"action{'s' * (len(never) > 1)} {', '.join(map(str, never))} never tried"
-        raise InputError(f"{path} has too little exploration to learn from: {cause}")
-    counts = np.zeros((space.states or 0, space.action_count))
+def _coverage(survey: Survey) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """By state and action: how often it was tried, and whether never. Then what the log lacks."""
+    space, gaps = survey.space, []
+    counts = np.zeros((space.states or 0, space.actions if isinstance(space.actions, int) else 0))
     for pair, count in survey.tried.items():
         counts[pair] = count
     untried = (counts == 0) & counts.any(1, keepdims=True)
     for state, mask in survey.offered.items():
         untried[state] &= np.array(mask, bool)
-    if untried.any() and ((counts > 0).sum(1) <= 1).all():
-        cause = f"no state has more than one action. Never tried: {_untried_text(untried)}"
-        raise InputError(f"{path} has too little exploration to learn from: {cause}")
-    return counts, untried
+    never = sorted(set(range(counts.shape[1])) - survey.actions_seen)
+    if untried.any():
+        gaps.append(f"teaches nothing about actions never tried: {_untried_text(untried)}")
+    elif never and not (space.features or survey.offered):
+        named = f"action{'s' * (len(never) > 1)} {', '.join(map(str, never))}"
+        gaps.append(f"teaches nothing about {named}, never tried")
+    if not survey.explores():
+        gaps.append(NO_EXPLORATION)
+    return counts, untried, gaps
 
 
 def _untried_text(untried: np.ndarray) -> str:

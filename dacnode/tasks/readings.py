@@ -21,7 +21,7 @@ _STEPS_TO_JUDGE = 1000  # whether a watched controller explores
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """An observation, and all that a plant says about the step that led to it."""
 
-    state: int | list[float | list[float]]
+    state: int | list[float | list[float | None] | None]
     mask: list[bool | Annotated[int, Meta(ge=0, le=1)]] | None = None
     reward: Reward | None = None
     terminated: bool = False
@@ -43,17 +43,17 @@ def plain(value: Any) -> Any:
     return value.tolist()
 
 
-def check_follows(seen: Reading, mode: Mode) -> None:
+def check_follows(seen: Reading, mode: Mode, may_lack: bool = False) -> None:
     """What a reading needs if it follows an action."""
-    if seen.reward is None:
+    if seen.reward is None and not may_lack:
         raise InputError("every step after an episode's start needs a finite `reward`")
     if seen.action is None and (mode != "lockstep" or seen.forced):
         when = "with `forced`" if mode == "lockstep" else f"in {mode} mode"
         raise InputError(f"{when}, a step needs `action`: the one that was applied")
 
 
-def check_values(seen: Reading, space: Space) -> None:
-    checked_observation(space, seen.state)
+def check_values(seen: Reading, space: Space, may_lack: bool = False) -> None:
+    checked_observation(space, seen.state, may_lack)
     if not seen.terminated:
         checked_mask(space, seen.mask, may_be_empty=seen.truncated)
     if seen.action is not None:
@@ -72,7 +72,7 @@ class PlantAgent:
         self._varies = False
 
     def begin(self, seen: Reading, first: bool = True) -> None:
-        check_values(seen, self.agent.space)
+        check_values(seen, self.agent.space, self.agent.may_lack)
         if seen.ends:
             self.agent.in_episode = False
         else:
@@ -84,7 +84,7 @@ class PlantAgent:
         return self.agent.act() if self.agent.in_episode and self.mode != "shadow" else None
 
     def observe(self, seen: Reading) -> None:
-        assert seen.reward is not None
+        check_follows(seen, self.mode, self.agent.may_lack)
         self.agent.observe(
             seen.reward,
             seen.state,
@@ -109,5 +109,5 @@ class PlantAgent:
         if self._watched_steps == _STEPS_TO_JUDGE and not self._varies:
             self._warn(
                 f"too little exploration to learn from: in {_STEPS_TO_JUDGE} steps, the watched "
-                "controller never took two different actions in one state"
+                "controller never took two different actions in one state. The policy stays with it"
             )

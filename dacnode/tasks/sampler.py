@@ -80,6 +80,7 @@ class Sampler:
             learner.observe(
                 action, learner.probability, self.reward, discount, self.state, forbidden
             )
+            learner.progress.count_step(self.reward)
             if self.over:
                 learner.progress.end_episode()
 

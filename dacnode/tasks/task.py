@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from dacnode.basics import digest
-from dacnode.errors import InputError, RunError, SettingError
+from dacnode.errors import RunError, SettingError, describe_failure
 from dacnode.learning.agent import Agent
 from dacnode.learning.encoding import Encoding
 from dacnode.learning.observations import Mask
@@ -72,7 +72,7 @@ class Episodes:
                 seen, mask, reward, ends, cut = self._environment.step(agent.act())
                 agent.observe(reward, seen, mask, terminated=ends, truncated=cut)
         except Exception as error:  # the environment is the user's own code
-            cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            cause = describe_failure(error)
             raise RunError(f"the task failed at step {agent.progress.steps}: {cause}") from error
         return True
 
@@ -98,18 +98,23 @@ class _Sampled:
 
 
 class _Compiled:
-    def __init__(self, sampler: Sampler, agent: Agent) -> None:
-        self._sampler, self._learner = sampler, agent.learner
+    """Stays in compiled code while no step has to be recorded or supervised."""
+
+    def __init__(self, sampled: _Sampled, agent: Agent) -> None:
+        self._sampler, self._agent, self._learner = sampled.sampler, agent, agent.learner
+        self._episodes = Episodes(sampled, agent)
 
     def run(self, count: int) -> bool:
+        if self._agent.wants_every_step:
+            return self._episodes.run(count)
+        self._agent.in_episode = False
         self._sampler.run(self._learner, count)
         return True
 
 
 def finite_task(model: Model, encoding: Encoding | None = None) -> Task:
     def source(agent: Agent, seed: int) -> Source:
-        sampled = _Sampled(model, seed)
-        return Episodes(sampled, agent) if agent.record else _Compiled(sampled.sampler, agent)
+        return _Compiled(_Sampled(model, seed), agent)
 
     arrays = model.state, model.action, model.next_state, model.probability, model.reward
     arrays_of_states = model.terminates, model.start, model.stops

@@ -9,7 +9,8 @@ from typing import Any, get_args
 import msgspec
 
 from dacnode.errors import InputError
-from dacnode.settings.base import FilePath, ImportPath, Settings
+from dacnode.learning.policy_file import policy_in
+from dacnode.settings.base import FilePath, ImportPath, Settings, is_import_path
 from dacnode.settings.tasks import Gymnasium
 from dacnode.testbed.manifest import is_generated
 from dacnode.topology.topology import Topology
@@ -61,8 +62,7 @@ class Belongings:
                 place[last] = moved.get(source, place[last])
 
     def _add_data(self, key: Key, path: Path) -> str:
-        if path.is_dir():  # a node's folder stands for its policy
-            path /= "policy.json"
+        path = policy_in(path)
         if not path.is_file():
             raise InputError(f"{self._topology.source}: {'.'.join(key)}: there is no file {path}")
         if key in _SECRET_FILES:
@@ -122,9 +122,11 @@ def _references(settings: Settings, parents: Key = ()) -> Iterator[tuple[Key, An
         if isinstance(value, Settings):
             yield from _references(value, key)
         elif isinstance(value, str):
-            for kind in FilePath, ImportPath:
-                if kind in (field.type, *get_args(field.type)):
-                    yield key, kind, value
+            kinds = field.type, *get_args(field.type)
+            if ImportPath in kinds and is_import_path(value):
+                yield key, ImportPath, value
+            elif FilePath in kinds:
+                yield key, FilePath, value
 
 
 def _imports(file: Path) -> Iterator[str]:

@@ -51,6 +51,7 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     disagreement: float | None
     neighbours: dict[str, _Link]
     return_per: Literal["episode", "step"] = "episode"
+    takeovers: dict[str, int] = {}
 
 
 class _Endpoints(msgspec.Struct):

@@ -12,7 +12,7 @@ from dacnode.settings.tasks import Highway, Table
 _PAPERS_DISCOUNT = 0.9
 _LONG_DISCOUNT = 0.99
 _EXPLORATION = 0.2
-_FOR_BOTH_LEARNERS = "shared", "initial", "frozen"
+_FOR_BOTH_LEARNERS = "shared", "initial", "frozen", "sample"
 
 
 def with_defaults(

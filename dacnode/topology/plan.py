@@ -14,8 +14,10 @@ from dacnode.learning.linear.layout import Layout, canonical
 from dacnode.learning.linear.learner import LinearLearner
 from dacnode.learning.linear.rule import Rule
 from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.supervision.safeguards import Safeguards
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.settings.learning import Neural
+from dacnode.settings.tasks import Log
 from dacnode.tasks.task import Task
 
 if TYPE_CHECKING:
@@ -31,8 +33,15 @@ class Plan(ABC):
     layout: "Layout | NeuralLayout"
     rule: Rule | Neural
     warnings: tuple[str, ...]
+    safeguards: Safeguards
     wire: ClassVar[str]
     """The precision that values are sent in, unless `network.wire` says otherwise."""
+
+    @property
+    def watches(self) -> bool:
+        """Whether all its steps are another controller's."""
+        env = self.settings.env
+        return isinstance(env, Log) or getattr(env, "mode", None) == "shadow"
 
     @abstractmethod
     def learner(self, fleet: FleetSettings, seed: int, weighting: Weighting | None) -> Learner: ...
@@ -97,7 +106,7 @@ class NeuralPlan(Plan):
         from dacnode.learning.neural.learner import NeuralLearner
 
         shared = digest(fleet.seed, "weights"), fleet.network.round_steps, weighting
-        return NeuralLearner(self.settings, self.layout, seed, *shared, self.initial)
+        return NeuralLearner(self.settings, self.layout, seed, *shared, self.initial, self.watches)
 
     def meaning(self) -> int:
         return self.layout.identity

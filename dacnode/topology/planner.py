@@ -12,6 +12,7 @@ from dacnode.learning.linear.layout import Layout
 from dacnode.learning.linear.rule import resolve
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.space import Space
+from dacnode.learning.supervision.safeguards import Safeguards
 from dacnode.settings.base import SUM_TOLERANCE
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.settings.tasks import Log
@@ -19,6 +20,7 @@ from dacnode.tasks.catalogue import build_task
 from dacnode.tasks.task import Task, import_object
 from dacnode.topology.defaults import with_defaults
 from dacnode.topology.plan import LinearPlan, NeuralPlan, Plan
+from dacnode.topology.safeguards import SafeguardMaker
 
 
 class Planner:
@@ -26,6 +28,7 @@ class Planner:
 
     def __init__(self, fleet: FleetSettings, folder: Path) -> None:
         self._fleet, self._folder = fleet, folder
+        self._guards = SafeguardMaker(fleet, folder)
         self._averages = fairness.AVERAGES if fleet.fairness else 0
         self._tasks: dict[bytes, Task] = {}
         self._by_object: dict[int, Task] = {}
@@ -38,13 +41,15 @@ class Planner:
         settings, warnings = with_defaults(written, self._fleet, task.space, linear_initial)
         _check_behavior(settings, task, self._fleet)
         make = self._linear if settings.neural is None else self._neural
-        return make(settings, task, task.warnings + warnings, initial)
+        safeguards = self._guards.build(settings, task, initial)
+        return make(settings, task, task.warnings + warnings, safeguards, initial)
 
     def _linear(
         self,
         settings: NodeSettings,
         task: Task,
         warnings: tuple[str, ...],
+        safeguards: Safeguards,
         initial: PolicyFile | None,
     ) -> Plan:
         warnings = task.linear_warnings + warnings
@@ -57,7 +62,7 @@ class Planner:
         layout = self._layouts[key]
         rule = resolve(settings, self._fleet, layout)
         if initial is None:
-            return LinearPlan(settings, task, layout, rule, warnings, None)
+            return LinearPlan(settings, task, layout, rule, warnings, safeguards, None)
         try:
             if initial.network is not None:
                 raise InputError("the policy is a network, and this node's learner is linear")
@@ -65,7 +70,13 @@ class Planner:
         except InputError as error:
             raise SettingError(str(error), "actor", "initial") from None
         return LinearPlan(
-            settings, task, layout, rule, warnings, weights.clip(-rule.bound, rule.bound)
+            settings,
+            task,
+            layout,
+            rule,
+            warnings,
+            safeguards,
+            weights.clip(-rule.bound, rule.bound),
         )
 
     def _neural(
@@ -73,6 +84,7 @@ class Planner:
         settings: NodeSettings,
         task: Task,
         warnings: tuple[str, ...],
+        safeguards: Safeguards,
         initial: PolicyFile | None,
     ) -> Plan:
         from dacnode.learning.neural.layout import NeuralLayout
@@ -91,7 +103,7 @@ class Planner:
             ):
                 cause = "the policy has other observations, actions or width than this node"
                 raise SettingError(cause, "actor", "initial")
-        return NeuralPlan(settings, task, layout, neural, warnings, initial)
+        return NeuralPlan(settings, task, layout, neural, warnings, safeguards, initial)
 
     def weighting(self) -> fairness.Weighting | None:
         asked = self._fleet.fairness

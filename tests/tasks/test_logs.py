@@ -88,14 +88,6 @@ def test_passes_end_the_run_and_a_half_written_last_line_is_left_out():
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        (
-            [step(0, 0), step(0, 3)],
-            "too little exploration to learn from: actions 1, 2 never tried",
-        ),
-        (
-            [step(0, 0), step(1, 1)],
-            "too little exploration.*action 1 in state 0; action 0 in state 1",
-        ),
         ([step(0, 0), step(0, 1, probability=0)], "log.jsonl:2: the probability must be above 0"),
         ([step(0, 0), {"state": 0}], "log.jsonl:2: .*missing required field `action`"),
         ([step(0, 0), step([1.0], 1)], "log.jsonl:2: the state must be a whole number"),
@@ -109,6 +101,13 @@ def test_passes_end_the_run_and_a_half_written_last_line_is_left_out():
 def test_a_log_that_cannot_be_learnt_from_says_why(rows, cause):
     with pytest.raises(InputError, match=cause):
         load(from_log(write_log(rows))).check()
+
+
+def test_a_log_of_a_fixed_rule_says_that_it_cannot_tell_and_the_policy_stays_with_the_rule():
+    rows = [step(0, 0, reward=-1.0, next_state=1), step(1, 2, reward=-3.0)] * 100
+    topology = load(from_log(write_log(rows), steps=3000))
+    assert any("cannot tell" in warning for warning in topology.check())
+    assert simulate(topology).table(1).argmax(1).tolist() == [0, 2]
 
 
 def test_actions_untried_in_some_states_are_named_and_not_preferred():

@@ -30,11 +30,16 @@ def steps_to_pass(name, fleet, spacing, seed):
 
 def steps_until_all_pass(graph, seed):
     fleet = {"nodes": pendulums.unlike_pendulums(), "graph": {"kind": graph}}
-    marks = range(100, 6000, 100)
-    return first_to_hold(
-        (mark, all(passes(policies[node], pendulums.make(node), -200) for node in policies))
-        for mark, policies in zip(marks, policies_at(fleet, seed, marks), strict=True)
-    )
+    marks, nodes = range(100, 6000, 100), list(fleet["nodes"])
+
+    def all_pass(policies):
+        for node in nodes:
+            if not passes(policies[node], pendulums.make(node), -200):
+                nodes.sort(key=lambda each: each != node)  # it is the likeliest to fail next time
+                return False
+        return True
+
+    return first_to_hold(zip(marks, map(all_pass, policies_at(fleet, seed, marks)), strict=True))
 
 
 def worst_pendulum(driver, seed):

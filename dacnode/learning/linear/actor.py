@@ -7,6 +7,7 @@ from dacnode.basics import Floats
 from dacnode.errors import InputError
 from dacnode.learning.linear.layout import Layout, RowArrays, canonical
 from dacnode.learning.policy_file import PolicyFile
+from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.space import Observation
 from dacnode.settings.learning import Actor, Critic
 
@@ -18,6 +19,7 @@ class LinearActor:
         self._settings, space = stored.actor, stored.space
         self._temperature = stored.actor.temperature or 1.0
         self._layout = layout = Layout(space, stored.actor, Critic(features=stored.actor.features))
+        self.features = layout.actor_map
         self._parameters = np.zeros(layout.size)
         self._parameters[layout.shared_actor.span] = stored.shared
         self._parameters[layout.private_actor.span] = stored.private
@@ -33,8 +35,27 @@ class LinearActor:
         self._gibbs.evaluate(row)
         return np.array(self._gibbs.chances)
 
+    def act(
+        self, observation: Observation, forbidden: bytes | None, random: RandomNumbers | None
+    ) -> int:
+        chances = self.probabilities(observation, forbidden)
+        if random is None:
+            return int(chances.argmax())
+        ladder = chances.cumsum()
+        return int(ladder.searchsorted(random.uniform() * ladder[-1], "right"))
+
     def table(self, forbidden: np.ndarray) -> Floats:
         return self._gibbs.table(forbidden)
+
+    def weights(self) -> Floats:
+        """For a task with no numbered states: a row per feature, and a column per action."""
+        return np.asarray(sum(self._by_feature(self._parameters)))
+
+    def _by_feature(self, parameters: Floats) -> list[Floats]:
+        """The shared weights, and the private ones."""
+        own, columns = self._layout, np.arange(self._layout.weights_per_feature)
+        places = own.shared_at, own.private_at
+        return [np.where(at[:, None] >= 0, parameters[at[:, None] + columns], 0) for at in places]
 
     def weights_for(self, layout: Layout, actor: Actor, temperature: float) -> Floats:
         """This policy as parameters of another layout, which may share differently."""
@@ -44,11 +65,7 @@ class LinearActor:
                 "the policy has other observations, actions or features than this node"
             )
         columns = np.arange(own.weights_per_feature)
-        scaled = self._parameters * temperature / self._temperature
-        shared, private = (
-            np.where(at[:, None] >= 0, scaled[at[:, None] + columns], 0)
-            for at in (own.shared_at, own.private_at)
-        )
+        shared, private = self._by_feature(self._parameters * temperature / self._temperature)
         split = (own.shared_at >= 0) & (own.private_at >= 0)
         splits = (layout.shared_at >= 0) & (layout.private_at >= 0)
         kept = (split & splits & (own.correction == layout.correction))[:, None]

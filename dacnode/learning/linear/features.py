@@ -14,6 +14,7 @@ from dacnode.settings.learning import Features, Linear, Matrix, Rbf, Tabular, Ti
 
 MAX_DENSE_FEATURES = 10_000
 MAX_DENSE_ENTRIES = 20_000_000
+HASH_PRIME = 2**31 - 1
 _MOST_TILED_DIMENSIONS = 8
 _NEIGHBOUR_OVERLAP = 0.5  # a Gaussian's variance, in squared grid spacings
 
@@ -117,21 +118,56 @@ def _from_table(table: Floats, may_span: bool = True) -> FeatureMap:
     )
 
 
-def _to_unit_box(space: Space) -> Callable[[Floats], Floats]:
+class UnitBox:
     """Maps the bounds to [0, 1]. A dimension that lacks one is squashed into it."""
-    size = space.size or 1
-    bounds = (space.low or (None,) * size, space.high or (None,) * size)
-    low, high = np.array(((0,), (space.states,)) if space.states else bounds, float)
-    squashed = np.isnan(low + high)
-    low, span = np.where(squashed, -1, low), np.where(squashed, 2, high - low)
-    scale = 1 / np.where(span > 0, span, 1)
 
-    def convert(observations: Floats) -> Floats:
-        x = observations.reshape(-1, size)
-        x = (np.where(squashed, x / (1 + np.abs(x)), x) - low) * scale
+    def __init__(self, space: Space) -> None:
+        size = space.size or 1
+        bounds = (space.low or (None,) * size, space.high or (None,) * size)
+        low, high = np.array(((0,), (space.states,)) if space.states else bounds, float)
+        self.squashed = np.isnan(low + high)
+        self.low, span = np.where(self.squashed, -1, low), np.where(self.squashed, 2, high - low)
+        self.scale = 1 / np.where(span > 0, span, 1)
+
+    def __call__(self, observations: Floats) -> Floats:
+        x = observations.reshape(-1, len(self.low))
+        x = (np.where(self.squashed, x / (1 + np.abs(x)), x) - self.low) * self.scale
         return np.asarray(np.minimum(np.maximum(x, 0), 1))
 
-    return convert
+
+class Gaussians:
+    """Their centres lie in the unit `box`, or with none, in the task's own units."""
+
+    def __init__(self, centres: Floats, variance: float, box: UnitBox | None, first: int) -> None:
+        self.centres, self.variance, self.box = centres, variance, box
+        self._first_state, self._columns = first, np.arange(len(centres))[None]
+
+    def __call__(self, observations: Floats) -> tuple[Indices, Floats]:
+        own = observations.reshape(-1, self.centres.shape[1])
+        points = own + self._first_state if self.box is None else self.box(own)
+        squares = ((points[:, None] - self.centres) ** 2).sum(2)
+        return self._columns, np.exp(squares / (-2 * self.variance))
+
+
+class Tilings:
+    """Offset grids over the unit box, each hashed into `per_tiling` features if it needs more."""
+
+    def __init__(self, settings: Tiles, space: Space) -> None:
+        size, count, side = space.size or 1, settings.tilings, settings.per_dimension + 1
+        per_tiling = max(1, settings.size // count)
+        base = 1_000_003 if side**size > per_tiling else side
+        self.box, self.per_dimension = UnitBox(space), settings.per_dimension
+        self.per_tiling: int = min(per_tiling, side**size)
+        # Offsets by odd multiples keep the tilings off the diagonal.
+        self.offsets = np.outer(np.arange(count), 2 * np.arange(size) + 1) % count / count
+        self.strides = np.array([pow(base, k, HASH_PRIME) for k in range(size)])
+        self.firsts = np.arange(count) * self.per_tiling
+        self._value = np.full((1, count), count**-0.5)
+
+    def __call__(self, observations: Floats) -> tuple[Indices, Floats]:
+        scaled = self.box(observations)[:, None] * self.per_dimension
+        cells = (scaled + self.offsets).astype(np.int64)
+        return cells @ self.strides % HASH_PRIME % self.per_tiling + self.firsts, self._value
 
 
 def _rbf(settings: Rbf, space: Space) -> FeatureMap:
@@ -143,7 +179,7 @@ def _rbf(settings: Rbf, space: Space) -> FeatureMap:
         axis = np.linspace(0, 1, settings.per_dimension)
         centers = np.array(list(itertools.product(axis, repeat=size)))
         variance = settings.variance or _NEIGHBOUR_OVERLAP * axis[1] ** 2
-        place = _to_unit_box(space)
+        box = UnitBox(space)
     else:
         if not 0 < len(settings.centers) <= MAX_DENSE_FEATURES:
             raise SettingError(f"needs 1 to {MAX_DENSE_FEATURES:,} centres", "centers")
@@ -153,31 +189,11 @@ def _rbf(settings: Rbf, space: Space) -> FeatureMap:
         if settings.variance is None:
             raise SettingError("`centers` needs a `variance` beside it")
         centers = np.array([np.ravel(center) for center in settings.centers], float)
-        variance = settings.variance
-
-        def place(observations: Floats) -> Floats:
-            return observations.reshape(-1, size) + space.first_state
-
-    return _dense(
-        len(centers),
-        lambda x: np.exp(((place(x)[:, None] - centers) ** 2).sum(2) / (-2 * variance)),
-    )
+        variance, box = settings.variance, None
+    encode = Gaussians(centers, variance, box, space.first_state)
+    return FeatureMap(len(centers), len(centers), encode)
 
 
 def _tiles(settings: Tiles, space: Space) -> FeatureMap:
-    size, tilings, side = space.size or 1, settings.tilings, settings.per_dimension + 1
-    per_tiling = max(1, settings.size // tilings)
-    hashed = side**size > per_tiling
-    per_tiling = min(per_tiling, side**size)
-    # Offsets by odd multiples keep the tilings off the diagonal.
-    offsets = np.outer(np.arange(tilings), 2 * np.arange(size) + 1) % tilings / tilings
-    strides = np.array([pow(1_000_003 if hashed else side, k, 2**31 - 1) for k in range(size)])
-    first = np.arange(tilings) * per_tiling
-    value = np.full((1, tilings), tilings**-0.5)
-    place = _to_unit_box(space)
-
-    def encode(observations: Floats) -> tuple[Indices, Floats]:
-        cells = (place(observations)[:, None] * settings.per_dimension + offsets).astype(np.int64)
-        return cells @ strides % (2**31 - 1) % per_tiling + first, value
-
-    return FeatureMap(tilings * per_tiling, tilings, encode, spans_constant=True)
+    encode, count = Tilings(settings, space), settings.tilings
+    return FeatureMap(count * encode.per_tiling, count, encode, spans_constant=True)

@@ -20,12 +20,12 @@ cdef class LinearLearner(Learner):
     cdef readonly StateActions state_actions
     cdef RoundWork _work
     cdef Centring _centring
-    cdef object _actor, _rows, _estimate, _fairness
+    cdef object _actor, _rows, _estimate, _fairness, _departures, _random
     cdef double[::1] _parameters, _discounts
     cdef bint _numbered
-    cdef double _weight, _bound, _start_value, _visited_value
+    cdef double _weight, _bound, _start_value, _visited_value, _most_trials
     cdef Py_ssize_t _actor_end, _private_start, _private_end
-    cdef long long _chosen_after
+    cdef long long _chosen_after, _hold
 
     cpdef void begin(self, observation, bytes forbidden, bint first)
     cpdef object act(self)

@@ -10,6 +10,7 @@ from dacnode.learning.learner import Learner
 from dacnode.learning.linear.actor_step import MAX_SCALE, scales_travel
 from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
+from dacnode.learning.linear.departures import Departures
 from dacnode.learning.linear.experience import Experience
 from dacnode.learning.linear.layout import Layout, RowArrays
 from dacnode.learning.linear.masks import StateActions
@@ -49,9 +50,10 @@ class LinearLearner(Learner):
         self.gibbs = layout.gibbs(self.parameters, capacity, rule.temperature)
         self.update = Update(self.gibbs, rule, layout.shared_size)
         self.state_actions = StateActions(space.states or 0, space.action_count)
+        self._random = RandomNumbers(seed)
         self.experience = Experience(
             self.update,
-            RandomNumbers(seed),
+            self._random,
             capacity,
             rule.negligible,
             np.array(settings.behavior or [], float).reshape(-1, space.action_count),
@@ -74,6 +76,12 @@ class LinearLearner(Learner):
             layout.private_actor.start,
             layout.private_actor.end,
         )
+        self._hold, self._departures = settings.hold, None
+        self._most_trials = 0.0 if settings.actor.frozen else settings.exploration or 0.0
+        if settings.baseline is not None:
+            self._departures = Departures(
+                self._rows, self.parameters, layout.exact_actor, rule.temperature
+            )
         self._start_value = self._visited_value = 0.0
         self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
         self._work.schedule(0, self._weight)
@@ -92,6 +100,14 @@ class LinearLearner(Learner):
         action = self.experience.choose()
         self.probability = self.experience.probability
         self._chosen_after = self.shared.mixes + self.shared.adoptions
+        return action
+
+    def act_beside(self, advice: Action) -> Action:
+        assert self._departures is not None
+        self.experience.evaluate()
+        choice = advice, np.asarray(self.gibbs.forbidden), self._most_trials, self._random
+        action = self._departures.choose(self.experience.newest_row(), *choice)
+        self.probability, self._chosen_after = self._departures.probability, -1
         return action
 
     def observe(
@@ -121,10 +137,16 @@ class LinearLearner(Learner):
         if self.gibbs.offset_at >= 0:
             credited = min(experience.live.ratio, 1.0) * error
             self._centring.follow(progress.steps, reward, discount, credited)
-        progress.count_step(reward)
+        if self._departures is not None and probability > 0.0:
+            self._departures.count(row, taken, reward + discount * self.gibbs.value(next_row))
         progress.count_error(error * error)
-        if progress.steps & 7 == 0:  # a sample will do, and spares the other steps a dot product
+        if progress.steps & 7 == 7 or self._hold > 1:  # a sample spares most a dot product
             self._visited_value += _SMOOTHING * (self.gibbs.value(row) - self._visited_value)
+
+    def discount(self, observation: Observation) -> float:
+        return float(
+            np.asarray(self._discounts)[observation if self._discounts.shape[0] > 1 else 0]
+        )
 
     def expect(self, counts: Floats, untried: Floats) -> None:
         self._estimate = CountedBehavior(counts, complete=True)
@@ -132,18 +154,19 @@ class LinearLearner(Learner):
         self.experience.hides_untried = bool(untried.any())
 
     def round_steps(self, fleet_steps: int) -> int:
-        return self._work.steps(fleet_steps)
+        return self._work.steps(fleet_steps // self._hold) * self._hold
 
     def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
         rule, work = self.rule, self._work
         self._chosen_after = -1
+        fleet_steps //= self._hold
         if pace > 0.0:
             if self._fairness.weighting is not None:
                 rounds = 1.0 * fleet_steps / work.base_round
                 self._weight = self._fairness.weight(self.value(), rounds, pace)
             work.replay()
             if rule.batched:
-                work.move_actor(turn, fleet_steps, pace, self._weight)
+                work.move_actor(turn, fleet_steps, 0.0 if self.resting else pace, self._weight)
         if not rule.batched or rule.critic_taper is not None:
             work.schedule(fleet_steps, self._weight)
         if not self.finite():
@@ -164,6 +187,7 @@ class LinearLearner(Learner):
         return self._start_value if self.rule.start_objective else self._visited_value
 
     def policy(self) -> PolicyFile:
+        self._restrain()
         actor = msgspec.structs.replace(
             self._actor, temperature=self.rule.temperature, initial=None
         )
@@ -178,12 +202,15 @@ class LinearLearner(Learner):
     def policy_table(self) -> Floats | None:
         if not self._numbered:
             return None
+        self._restrain()
         self._chosen_after = -1
         return self.gibbs.table(self.state_actions.never_offered().view(np.uint8))
 
     def snapshot(self) -> dict[str, bytes]:
         """Traces and the replay memory start afresh."""
+        evidence = () if self._departures is None else self._departures.evidence
         return {
+            "evidence": np.array(evidence, "<f8").tobytes(),
             "parameters": self.parameters.astype("<f8").tobytes(),
             "values": np.array([self._start_value, self._visited_value], "<f8").tobytes(),
             "offered": np.packbits(self.state_actions.offered).tobytes(),
@@ -193,6 +220,8 @@ class LinearLearner(Learner):
         self.parameters[:] = np.frombuffer(arrays["parameters"], "<f8")
         self._project()  # the bound may have been lowered since
         self._start_value, self._visited_value = np.frombuffer(arrays["values"], "<f8").tolist()
+        if self._departures is not None and arrays.get("evidence"):
+            self._departures.evidence.flat[:] = np.frombuffer(arrays["evidence"], "<f8")
         offered = np.asarray(self.state_actions.offered)
         offered.flat[:] = np.unpackbits(np.frombuffer(arrays["offered"], np.uint8))[: offered.size]
 
@@ -215,6 +244,11 @@ class LinearLearner(Learner):
         if not self._estimate.counts[row].any():
             np.asarray(self.state_actions.untried)[row] = 1
         return self._estimate.probability(row, action)
+
+    def _restrain(self) -> None:
+        if self._departures is not None:
+            self._departures.restrain_all()
+            self._project()
 
     def _project(self) -> None:
         """Remark 2."""

@@ -20,32 +20,32 @@ class ActionCode:
     def __init__(self, space: Space) -> None:
         actions = space.actions
         self._single = isinstance(actions, int)
-        self._groups: list[list[int]] = []
+        self.groups: list[list[int]] = []
         if isinstance(actions, Continuous):
-            self._low, self._high = np.array(actions.low), np.array(actions.high)
-            self._middle, self._reach = (self._high + self._low) / 2, (self._high - self._low) / 2
+            self.low, self.high = np.array(actions.low), np.array(actions.high)
+            self.middle, self.reach = (self.high + self.low) / 2, (self.high - self.low) / 2
         else:
             for count in [actions] if isinstance(actions, int) else actions:
-                if not self._groups or math.prod(self._groups[-1]) * count > _MOST_JOINT_OPTIONS:
-                    self._groups.append([])
-                self._groups[-1].append(count)
-        self.heads = [math.prod(group) for group in self._groups]
+                if not self.groups or math.prod(self.groups[-1]) * count > _MOST_JOINT_OPTIONS:
+                    self.groups.append([])
+                self.groups[-1].append(count)
+        self.heads = [math.prod(group) for group in self.groups]
         """How many options each has. There are none for continuous actions."""
-        self.size = len(self.heads) or len(self._low)
+        self.size = len(self.heads) or len(self.low)
         self.outputs = sum(self.heads) or 2 * self.size
 
     def encode(self, action: Action) -> Floats:
         if self._single:
             return np.array([action], float)
         if not self.heads:
-            return np.asarray((action - self._middle) / np.maximum(self._reach, 1e-300))
+            return np.asarray((action - self.middle) / np.maximum(self.reach, 1e-300))
         choices = iter(action)
-        options = [np.ravel_multi_index([next(choices) for _ in g], g) for g in self._groups]
+        options = [np.ravel_multi_index([next(choices) for _ in g], g) for g in self.groups]
         return np.array(options, float)
 
     def decode(self, code: Floats) -> Action:
         if self._single:
             return int(code[0])
         if not self.heads:  # rounding must not take it out of range
-            return np.minimum(np.maximum(self._middle + self._reach * code, self._low), self._high)
-        return np.concatenate(list(map(np.unravel_index, code.astype(int), self._groups)))
+            return np.minimum(np.maximum(self.middle + self.reach * code, self.low), self.high)
+        return np.concatenate(list(map(np.unravel_index, code.astype(int), self.groups)))

@@ -23,12 +23,13 @@ class NeuralActor:
         self, space: Space, width: int, weights: Singles, scale: InputScale, private: Singles
     ) -> None:
         """`private` has the private inputs, and then a flag for each continuous action."""
-        self._space, self._scale, self._private = space, scale, private
+        self._space, self.scale, self.private = space, scale, private
         self.code = code = ActionCode(space)
         self._inputs = inputs = len(scale.centres)
         self._network = Perceptron(
             weights, layer_shapes(inputs + PRIVATE_INPUTS, width, code.outputs), 1
         )
+        self.layers = self._network.layers
         self.standardised = self._network.input[:inputs, 0]
         self._readings, self._slots = np.zeros((1, inputs), np.float32), np.zeros(1, np.int32)
         self._forbidden = np.zeros((1, sum(code.heads)), np.uint8)
@@ -49,8 +50,8 @@ class NeuralActor:
         return cls(space, network.width, weights, InputScale(centres, spreads), private)
 
     def take_up_private(self) -> None:
-        self._network.input[self._inputs : -1, 0] = self._private[:PRIVATE_INPUTS]
-        self.polarity = 1.0 - 2.0 * self._private[PRIVATE_INPUTS:]
+        self._network.input[self._inputs : -1, 0] = self.private[:PRIVATE_INPUTS]
+        self.polarity = 1.0 - 2.0 * self.private[PRIVATE_INPUTS:]
 
     def reading(self, observation: Observation) -> Floats:
         """A numbered state becomes a vector with a single 1."""
@@ -61,7 +62,7 @@ class NeuralActor:
     def look(self, reading: Floats, forbidden: bytes | None) -> None:
         """Writes `standardised`, and for discrete actions `chances`."""
         self._readings[0] = reading
-        self._scale.standardise(self._readings, self._slots, self._network.input)
+        self.scale.standardise(self._readings, self._slots, self._network.input)
         self._network.forward()
         self._forbidden[0] = 0 if forbidden is None else list(forbidden)
         output, ends = self._network.output, self._ends

@@ -8,17 +8,18 @@ import numpy as np
 
 from dacnode.learning.neural.memory import Memory
 
-_RECENT = 1024
+_RECENT, _MOST_ACTIONS = 1024, 12
 _ROUNDING = 1e-3  # of the largest reward
 
 
 def has_events(memory: Memory) -> bool:
     """Whether a recent step terminated, or had a reward that its action alone does not explain."""
-    slots = (memory.newest - np.arange(min(memory.count, _RECENT))) % memory.capacity
-    slots = slots[np.asarray(memory.kinds)[slots] > 0]
+    slots = memory.recent(_RECENT)
     if not np.asarray(memory.own_discounts)[slots].all():
         return True
     actions, rewards = np.asarray(memory.actions)[slots], np.asarray(memory.rewards)[slots]
+    if actions.shape[1] > _MOST_ACTIONS:  # a fit of so many costs would hold up a reply
+        return bool(np.ptp(rewards) > 0)
     costs = np.column_stack([np.ones(len(slots)), actions, np.abs(actions), actions**2])
     unexplained = rewards - costs @ np.linalg.lstsq(costs, rewards, rcond=None)[0]
     return bool((np.abs(unexplained) > _ROUNDING * np.abs(rewards).max(initial=0)).any())

@@ -60,6 +60,7 @@ class NeuralLayout(Blocks):
         self.shared_policy_size = actor_size * shares
         self.private_inputs = self._take(PRIVATE_INPUTS)
         self.reversed = self._take(continuous)
+        self.shares_critic = shares and shares_critic
         self.critic = shared_critic if shares_critic else self._take(critic_size)
 
         task = space.states, space.size, repr(space.actions)

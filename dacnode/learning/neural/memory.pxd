@@ -9,7 +9,7 @@ cdef double _STRAY
 
 @cython.final
 cdef class Memory:
-    cdef readonly float[:, ::1] readings, actions
+    cdef readonly float[:, ::1] readings, actions, advice
     cdef readonly unsigned char[:, ::1] forbidden
     cdef readonly float[::1] rewards, own_discounts
     cdef readonly unsigned char[::1] kinds
@@ -26,6 +26,7 @@ cdef class Memory:
     @cython.locals(slot=Py_ssize_t, total=double, discount=double, own=double, reward=double, limit=double)
     cpdef void draw(self, RandomNumbers random, int most_steps, double usual_discount) noexcept
     cpdef void write_inputs(self, InputScale scale, float[:, ::1] now, float[:, ::1] later) noexcept
+    cpdef void judge_batch(self, unsigned char[::1] on_policy) noexcept
     cpdef void recount(self, Py_ssize_t count) noexcept
     cpdef object sample(self, RandomNumbers random, Py_ssize_t count)
     cpdef void complete_returns(self, double[::1] later_values, float[::1] moments) noexcept

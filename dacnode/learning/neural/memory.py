@@ -12,6 +12,7 @@ from dacnode.learning.randomness import RandomNumbers
 
 # Whose an entry's action was: the policy's own, or else whether the policy might take it too.
 _NO_ACTION, _UNLIKELY, _LIKELY, _OWN = 0, 1, 2, 3
+_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 4_900_000, 15_000, 32_000_000
 _LARGEST_KEPT = 3
 _STRAY = 10.0  # a reward counts as at most this many times the third largest there has been
 
@@ -19,12 +20,16 @@ _STRAY = 10.0  # a reward counts as at most this many times the third largest th
 class Memory:
     """`draw` leaves a batch in `slots`, `returns`, `discounts` and `later_slots`."""
 
-    def __init__(
-        self, capacity: int, inputs: int, action_size: int, maskable: int, batch: int
-    ) -> None:
+    def __init__(self, inputs: int, action_size: int, maskable: int, batch: int) -> None:
+        """It stays small, unless readings are so many that it would hold too few steps."""
+        entry_bytes = 4 * (inputs + action_size + 2) + maskable + 1
+        capacity = max(_FEWEST_STEPS, _USUAL_BYTES // entry_bytes)
+        capacity = min(capacity, _MOST_STEPS, _MOST_BYTES // entry_bytes)
         self.readings = np.zeros((capacity, inputs), np.float32)
         self.forbidden = np.zeros((capacity, maskable), np.uint8)
         self.actions = np.zeros((capacity, action_size), np.float32)
+        self.advice = np.zeros((capacity, action_size), np.float32)
+        """The baseline's action. Only a node that has one writes here."""
         self.rewards = np.zeros(capacity, np.float32)
         self.own_discounts = np.zeros(capacity, np.float32)
         self.kinds = np.zeros(capacity, np.uint8)
@@ -68,6 +73,15 @@ class Memory:
         """Notes whether today's policy might take an entry's action."""
         if self.kinds[slot] != _OWN:
             self.kinds[slot] = _LIKELY if on_policy else _UNLIKELY
+
+    def judge_batch(self, on_policy: np.ndarray) -> None:
+        for j in range(self.slots.shape[0]):
+            self.judge(self.slots[j], on_policy[j])
+
+    def recent(self, count: int) -> np.ndarray:
+        """The slots of those of the last `count` entries that have an action."""
+        slots = (self.newest - np.arange(min(self.count, count))) % self.capacity
+        return np.asarray(slots[np.asarray(self.kinds)[slots] != _NO_ACTION])
 
     def sample(self, random: RandomNumbers, count: int) -> np.ndarray:
         """The slots of random entries that have an action."""

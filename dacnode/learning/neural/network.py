@@ -10,9 +10,10 @@ import math
 import numpy as np
 
 from dacnode.basics import Singles
+from dacnode.learning.randomness import RandomNumbers
 
 _dot = np.dot
-_EPSILON = 1e-5
+EPSILON = _EPSILON = 1e-5  # the second name is the C copy
 
 
 def layer_shapes(inputs: int, width: int, outputs: int) -> list[tuple[int, int]]:
@@ -23,6 +24,13 @@ def layers_of(flat: Singles, shapes: list[tuple[int, int]]) -> list[Singles]:
     """Views of one flat array, a matrix per layer."""
     parts = np.split(flat, np.cumsum([rows * columns for rows, columns in shapes]))
     return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=False)]
+
+
+def randomise(flat: Singles, shapes: list[tuple[int, int]], random: RandomNumbers) -> None:
+    """The last layer stays at zero: a policy with no preference, and values with no noise."""
+    for layer in layers_of(flat, shapes)[: len(shapes) - 1]:
+        draws = np.fromiter(iter(random.uniform, None), float, layer.size)
+        layer.flat[:] = (2 * draws - 1) / math.sqrt(len(layer))
 
 
 class Activation:

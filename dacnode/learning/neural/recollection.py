@@ -10,14 +10,15 @@ _TYPES = {
     "readings": "<f4",
     "forbidden": "u1",
     "actions": "<f4",
+    "advice": "<f4",
     "rewards": "<f4",
     "own_discounts": "<f4",
     "kinds": "u1",
 }
 
 
-def recollect(memory: Memory) -> dict[str, bytes]:
-    arrays = {name: np.asarray(getattr(memory, name)) for name in _TYPES}
+def recollect(memory: Memory, advised: bool) -> dict[str, bytes]:
+    arrays = _arrays(memory, advised)
     affordable = _BYTES // sum(array[0].nbytes for array in arrays.values())
     ages = np.arange(memory.count)[::-1]
     if memory.count > affordable:
@@ -29,8 +30,14 @@ def recollect(memory: Memory) -> dict[str, bytes]:
     return {name: array.astype(_TYPES[name]).tobytes() for name, array in kept.items()}
 
 
-def recall(memory: Memory, stored: dict[str, bytes]) -> None:
-    count = len(stored["kinds"])
-    for name, kind in _TYPES.items():
-        np.asarray(getattr(memory, name))[:count].flat[:] = np.frombuffer(stored[name], kind)
+def recall(memory: Memory, stored: dict[str, bytes], advised: bool) -> None:
+    """Steps from before the node had a baseline count as following it."""
+    count, stored = len(stored["kinds"]), {"advice": stored["actions"]} | stored
+    for name, array in _arrays(memory, advised).items():
+        array[:count].flat[:] = np.frombuffer(stored[name], _TYPES[name])
     memory.recount(count)
+
+
+def _arrays(memory: Memory, advised: bool) -> dict[str, np.ndarray]:
+    names = (name for name in _TYPES if advised or name != "advice")
+    return {name: np.asarray(getattr(memory, name)) for name in names}

@@ -8,7 +8,9 @@ cdef class InputScale:
     cdef public object centres, spreads
     cdef float[::1] _centres, _spreads
 
-    @cython.locals(centre=double, spread=double, gain=double, value=double)
+    @cython.locals(centre=double, spread=double)
+    cdef double _gain(self, Py_ssize_t i) noexcept
+    @cython.locals(centre=double, gain=double, value=double)
     cpdef void standardise(self, float[:, ::1] readings, int[::1] slots, float[:, ::1] out) noexcept
 
 @cython.final

@@ -7,7 +7,8 @@ import numpy as np
 from dacnode.basics import Singles
 from dacnode.learning.outliers import without_outliers
 
-_LINEAR = 3.0  # standardised readings pass unchanged up to here, and never reach twice this
+# Standardised readings pass unchanged up to here, and never reach twice this.
+LINEAR = _LINEAR = 3.0  # the second name is the C copy
 _RESOLUTION = 1e-5  # of a reading's size: a smaller spread is a float32's rounding
 _TRIMMED = 0.02  # of the readings at each end are counted as if they lay at that quantile
 _TO_DEVIATION = 1.25  # from the mean absolute deviation to the standard one, for a Gaussian
@@ -23,14 +24,20 @@ class InputScale:
     def standardise(self, readings: Singles, slots: np.ndarray, out: Singles) -> None:
         """Writes each of the rows `slots` of `readings` as a column of `out`."""
         for i in range(readings.shape[1]):
-            centre = self._centres[i]
-            spread = self._spreads[i] + _RESOLUTION * abs(centre)
-            gain = 1.0 / spread if spread > 0.0 else 0.0
+            centre, gain = self._centres[i], self._gain(i)
             for j in range(slots.shape[0]):
                 value = (readings[slots[j], i] - centre) * gain
                 if abs(value) > _LINEAR:
                     value = math.copysign(_LINEAR * (2.0 - _LINEAR / abs(value)), value)
                 out[i, j] = value
+
+    def gains(self) -> list[float]:
+        return [self._gain(i) for i in range(len(self.centres))]
+
+    def _gain(self, i: int) -> float:
+        centre = self._centres[i]
+        spread = self._spreads[i] + _RESOLUTION * abs(centre)
+        return float(1.0 / spread if spread > 0.0 else 0.0)
 
     def follow(self, sample: Singles, share: float) -> None:
         """Moves `share` of the way to the statistics of `sample`, which has a row per reading."""

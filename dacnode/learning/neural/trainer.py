@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dacnode.basics import Singles
+from dacnode.learning.neural.caution import CautiousLosses
 from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
@@ -55,6 +56,7 @@ class Trainer:
             if layout.code.heads
             else ContinuousLosses(random, memory, *networks)
         )
+        self._caution = CautiousLosses(layout.code.heads, memory, self.actor, self.critic)
         self.value_scale = ValueScale(self._moments, self.critic.layers[-1])
 
         self.private_gradient = np.zeros(PRIVATE_INPUTS, np.float32)
@@ -120,17 +122,31 @@ class Trainer:
         self._target_moments.follow(_TARGET_SHARE)
 
         if actor_share:
-            temperature = float(self._temperature[0])
-            measured = losses.differentiate_actor(temperature)
+            self._differentiate_actor()
             self._actor_adam.step(schedule.step * actor_share, weight)
             self._steady_actor.follow(schedule.steady_share)
-            self._temperature[0] = self._adjusted(temperature, measured)
         return squared_error * float(self._moments[1]) ** 2
+
+    def margin(self) -> float:
+        """An advantage, on the critic's scale, that its errors could hardly have made up."""
+        return float(self.losses.precision.typical * self._schedule.doubt)
 
     def differentiate_private(self) -> None:
         """They are the same in every sample, so they act as the first layer's bias does."""
         weights, bias_gradient = self.critic.layers[0], self.critic.layer_gradients[0][-1]
         np.dot(weights[self._private_rows], bias_gradient, self.private_gradient)
+
+    def _differentiate_actor(self) -> None:
+        schedule, caution = self._schedule, self._caution
+        if schedule.watches:
+            caution.imitate_the_better(self.margin())
+            return
+        temperature = float(self._temperature[0])
+        if schedule.advised:
+            measured = caution.lean_to_advice(self.losses, self.margin(), temperature)
+        else:
+            measured = self.losses.differentiate_actor(temperature)
+        self._temperature[0] = self._adjusted(temperature, measured)
 
     def _begin(self) -> bool:
         """Values start at the constant that fits a batch, once some step disagrees with it."""

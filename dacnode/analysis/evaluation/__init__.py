@@ -1,0 +1,1 @@
+"""How good a policy is: by rolling it out, or from a log."""

@@ -1,0 +1,50 @@
+"""`dacnode evaluate`: how good a policy is on a topology's tasks or logs."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import msgspec
+
+from dacnode.analysis.summary import aligned
+from dacnode.api.evaluate import EPISODES, STEPS, evaluate
+from dacnode.cli.options import add_topology, read_topology
+from dacnode.storage.folder import FORMAT
+
+_COLUMNS = "mean", "low", "high", "per", "baseline", "logged", "verdict"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_topology(parser)
+    parser.add_argument(
+        "--policy", required=True, type=Path, metavar="PATH", help="a policy, node folder or run"
+    )
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+    parser.add_argument("--sample", action="store_true", help="draw actions at random from it")
+    parser.add_argument(
+        "--episodes", type=int, default=EPISODES, metavar="N", help=f"default: {EPISODES}"
+    )
+    parser.add_argument(
+        "--steps",
+        type=int,
+        default=STEPS,
+        metavar="N",
+        help=f"of a task that never ends, and at most in one episode; default: {STEPS:,}",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    options = {key: getattr(arguments, key) for key in ("episodes", "steps", "sample")}
+    scores = evaluate(read_topology(arguments), arguments.policy, **options)
+    if arguments.json:
+        print(msgspec.json.encode({"version": FORMAT, "nodes": scores}).decode())
+        return
+    shown = [k for k in _COLUMNS if any(getattr(each, k) is not None for each in scores.values())]
+    rows = [[name, *(_cell(getattr(score, k)) for k in shown)] for name, score in scores.items()]
+    print(aligned([["node", *shown], *rows]))
+    for name, score in scores.items():
+        if score.reason is not None:
+            print(f"node {name}: the log cannot tell: {score.reason}")
+
+
+def _cell(value: float | str | None) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else value or "-"

@@ -1,0 +1,107 @@
+"""The actor's losses where it must not stray from what has been tried."""
+
+import numpy as np
+
+from dacnode.basics import Floats, Singles
+from dacnode.learning.neural.continuous import ContinuousLosses
+from dacnode.learning.neural.discrete import DiscreteLosses
+from dacnode.learning.neural.memory import Memory
+from dacnode.learning.neural.network import Perceptron
+
+_MOST_LOG_WEIGHT = 4.5
+_PULL = 3.0  # towards a continuous advice, in margins
+_PLAUSIBLE_CHANCE, _PLAUSIBLE_DISTANCE = 0.3, 0.02
+_NARROW = -3.0  # the output for a continuous action's spread: a twentieth of its range
+
+
+class CautiousLosses:
+    """Each works on the memory's current batch, after the critic's loss has."""
+
+    def __init__(
+        self, heads: list[int], memory: Memory, actor: Perceptron, critic: Perceptron
+    ) -> None:
+        self._heads, self._memory, self._actor, self._critic = heads, memory, actor, critic
+
+    def imitate_the_better(self, margin: float) -> None:
+        """For another controller's steps: advantage-weighted regression.
+
+        The actor imitates the actions in its memory, so it takes none up on the critic's word
+        alone. An advantage of `margin` over its own choice multiplies an action's weight by e.
+        """
+        memory, actor = self._memory, self._actor
+        slots = np.asarray(memory.slots)
+        taken = np.asarray(memory.actions)[slots].T
+        actor.forward()
+        if self._heads:
+            forbidden = np.asarray(memory.forbidden)[slots].T
+            slopes, plausible = imitate_choices(self._heads, actor.output, taken, forbidden)
+            advantages = self._advantages_of_choices(taken, forbidden)
+        else:
+            slopes, plausible = imitate_numbers(actor.output, taken)
+            advantages = self._advantages_of_numbers()
+        weights = np.exp(np.minimum(advantages / margin, _MOST_LOG_WEIGHT))
+        actor.output_slope[:] = slopes * (weights / len(slots))
+        memory.judge_batch(plausible.view(np.uint8))
+        actor.differentiate()
+
+    def lean_to_advice(
+        self, losses: DiscreteLosses | ContinuousLosses, margin: float, temperature: float
+    ) -> float:
+        """The usual loss, but the baseline's action is worth `margin` more than the critic says."""
+        memory, actor = self._memory, self._actor
+        advice = np.asarray(memory.advice)[np.asarray(memory.slots)].T
+        if self._heads:
+            first, samples = 1, np.arange(advice.shape[1])
+            for options, count in zip(advice.astype(int), self._heads, strict=True):
+                self._critic.output[first + options, samples] += margin
+                first += count
+            return losses.differentiate_actor(temperature)
+        measured = losses.differentiate_actor(temperature)
+        slopes, _ = imitate_numbers(actor.output, advice)
+        size, samples = advice.shape
+        actor.output_slope[:size] += slopes[:size] * (_PULL * margin / samples)
+        actor.differentiate()
+        return measured
+
+    def _advantages_of_choices(self, taken: Singles, forbidden: np.ndarray) -> Floats:
+        logits, values = _allowed(self._actor.output, forbidden), self._critic.output[1:]
+        samples, advantages, first = np.arange(taken.shape[1]), np.zeros(taken.shape[1]), 0
+        for options, count in zip(taken.astype(int), self._heads, strict=True):
+            own = logits[first : first + count].argmax(0)
+            advantages += values[first + options, samples] - values[first + own, samples]
+            first += count
+        return advantages
+
+    def _advantages_of_numbers(self) -> Floats:
+        critic, size = self._critic, len(self._actor.output) // 2
+        of_taken = critic.output[0].copy()
+        critic.input[-1 - size : -1] = np.tanh(self._actor.output[:size])
+        critic.forward()
+        return np.asarray(of_taken - critic.output[0])
+
+
+def imitate_choices(
+    heads: list[int], logits: Singles, taken: Singles, forbidden: np.ndarray
+) -> tuple[Singles, np.ndarray]:
+    """The cross-entropy's slopes by the logits, and whether the actor might have chosen so too."""
+    slopes, samples = _allowed(logits, forbidden).copy(), np.arange(taken.shape[1])
+    plausible, first = np.ones(len(samples), bool), 0
+    for options, count in zip(taken.astype(int), heads, strict=True):
+        chances = slopes[first : first + count]
+        np.exp(np.maximum(chances - chances.max(0), -30), chances)
+        plausible &= chances[options, samples] >= _PLAUSIBLE_CHANCE
+        chances /= chances.sum(0)
+        chances[options, samples] -= 1
+        first += count
+    return slopes, plausible
+
+
+def imitate_numbers(outputs: Singles, taken: Singles) -> tuple[Singles, np.ndarray]:
+    """The same for continuous actions. The loss's slope ignores tanh's, so it never saturates."""
+    errors = np.tanh(outputs[: len(taken)]) - taken
+    slopes = np.vstack([errors, 0.01 * (outputs[len(taken) :] - _NARROW)])
+    return slopes, (errors**2).mean(0) < _PLAUSIBLE_DISTANCE
+
+
+def _allowed(logits: Singles, forbidden: np.ndarray) -> Singles:
+    return np.where(forbidden, np.float32(-1e9), logits) if forbidden.size else logits

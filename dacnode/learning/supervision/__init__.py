@@ -1,0 +1,1 @@
+"""Which action reaches the plant: the learner's, a pinned policy's, or the baseline's."""

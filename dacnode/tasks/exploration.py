@@ -1,0 +1,21 @@
+"""Tells from a sample of a log whether its controller explores."""
+
+import numpy as np
+
+_MOST_ROWS = 2000
+_LEAST_SHARE = 0.1  # of the actions' variance
+
+
+def varies_within_states(readings: np.ndarray, actions: np.ndarray) -> bool:
+    """Whether actions differ between the closest of states by a fair share of their whole spread.
+
+    A fixed rule's differ only at its thresholds.
+    """
+    rows = np.linspace(0, len(readings) - 1, min(len(readings), _MOST_ROWS)).astype(int)
+    points, taken = (each[rows].reshape(len(rows), -1) for each in (readings, actions))
+    points = (points - points.mean(0)) / (points.std(0) + 1e-30)
+    squares = (points**2).sum(1)
+    distances = squares[:, None] + squares - 2 * points @ points.T
+    np.fill_diagonal(distances, np.inf)
+    nearby = ((taken - taken[distances.argmin(1)]) ** 2).mean(0) / 2
+    return bool((nearby > _LEAST_SHARE * taken.var(0)).any())
