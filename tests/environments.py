@@ -164,3 +164,70 @@ class Vote:
 
     def step(self, action):
         return [1.0], self.rewards[action], True
+
+
+class Meters:
+    """Readings in very different units, and a reward that depends on them and on the action."""
+
+    def __init__(self, seed=0):
+        self.random = np.random.default_rng(seed)
+
+    def reset(self):
+        self.seen = self.random.normal([20, 3000, 0], [2, 1000, 0.01])
+        return self.seen
+
+    def step(self, action):
+        wanted = (self.seen[0] > 20) + (self.seen[1] > 3000)
+        return self.reset(), -abs(float(np.sum(action)) - wanted)
+
+
+class Offers(Meters):
+    """A row of two features for each of three actions."""
+
+    def reset(self):
+        self.seen = self.random.normal(size=(3, 2))
+        return self.seen
+
+    def step(self, action):
+        reward = self.seen[action] @ [1, -0.5]
+        return self.reset(), float(reward)
+
+
+class Boiler:
+    """Water loses heat in proportion to its temperature, and below 58 °C it is too cold.
+
+    It reads °C and mains volts. From one step of `fault` until another, the volts are its last item.
+    """
+
+    actions, size = 2, 2
+    latest = None
+
+    def __init__(self, fault=(0, 0, None), seed=0):
+        self.random, self.fault = np.random.default_rng(seed), fault
+        self.degrees, self.readings, self.applied = 66.0, [], []
+        Boiler.latest = self
+
+    def reset(self):
+        first, end, shown = self.fault
+        volts = shown if first <= len(self.applied) < end else self.random.normal(230, 2)
+        self.seen = [self.degrees, volts]
+        return self.seen
+
+    def step(self, action):
+        self.readings.append(self.seen)
+        self.applied.append(action)
+        self.degrees += 2 * action - 0.04 * (self.degrees - 45) + self.random.normal(0, 0.1)
+        return self.reset(), -action - max(0, 58 - self.degrees)
+
+
+def boiler_rule(reading):
+    """Safe, but hotter than it need be."""
+    return int(reading[0] < 66)
+
+
+def always_0(observation):
+    return 0
+
+
+def broken_rule(observation):
+    return 1 // 0

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from dacnode.basics import Floats
 from dacnode.export.program import Program, Vector, concatenate, constant
 from dacnode.learning.linear.actor import LinearActor
 from dacnode.learning.linear.features import HASH_PRIME, Gaussians, Tilings, UnitBox
@@ -74,8 +73,7 @@ def _numbers(actor: NeuralActor, outputs: Vector) -> Vector:
 
 
 def _logits(actor: LinearActor, seen: Vector) -> Vector:
-    weights: Floats = actor.weights()
-    features = actor.features
+    weights, features = actor.weights(), actor.features
     if features is None:  # a row of features per action, and one weight for each column
         return seen @ np.kron(np.eye(seen.size // len(weights)), weights)
     match features.encode:
@@ -89,8 +87,10 @@ def _logits(actor: LinearActor, seen: Vector) -> Vector:
             point = seen if bumps.box is None else _in_box(bumps.box, seen)
             squares: Vector = point @ (-2 * bumps.centres.T) + (bumps.centres**2).sum(1)
             squares = squares + (point * point) @ np.ones((seen.size, 1))
-            return (squares / (-2 * bumps.variance)).clip(-700, 0).apply("Exp") @ weights
-    return seen @ weights[:-1] + weights[-1]
+            heights = (squares / (-2 * bumps.variance)).clip(-700, 0).apply("Exp")
+            return heights @ weights
+    product: Vector = seen @ weights[:-1]
+    return product.combine("Add", weights[-1])
 
 
 def _in_box(box: UnitBox, seen: Vector) -> Vector:

@@ -21,8 +21,10 @@ def export_policy(
         raise InputError(f"{name!r} cannot begin a name in C: use letters, digits and _")
     program = translate(policy if isinstance(policy, Policy) else Policy.load(policy))
     if path.suffix == ".c":
-        path.write_text(c_source(program, name))
+        data = c_source(program, name).encode()
     else:
         from dacnode.export.onnx_model import onnx_model
 
-        path.write_bytes(onnx_model(program))
+        data = onnx_model(program)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)

@@ -6,6 +6,7 @@ cdef class Learner:
     cdef readonly SharedVector shared
     cdef readonly Progress progress
     cdef public bint needs_probabilities, resting
+    cdef public double boldness
     cdef public double probability, backlog
     cdef public long long overlap
 

@@ -36,6 +36,8 @@ class Learner:
         """How many calls to `practise` are due."""
         self.resting = False
         """Whether its actor is to take no steps for now."""
+        self.boldness = 1.0
+        """From 0 to 1: how freely `act_beside` may leave the advice."""
         self.overlap = 0
         """How far a node's steps may trail the fleet's and still count as taken alongside them.
 

@@ -16,7 +16,7 @@ from dacnode.tasks.log_survey import Survey
 from dacnode.tasks.task import Task
 
 _EXAMPLES = 5
-NO_EXPLORATION = (
+_NO_EXPLORATION = (
     "cannot tell whether any policy is better than its controller, which never varies. "
     "The policy learnt from it stays with that controller"
 )
@@ -33,6 +33,8 @@ def log_task(settings: Log, fleet: FleetSettings) -> Task:
         warnings.append(f"{path}: no row is `terminated`, so every episode counts as cut short")
     counts, untried, gaps = _coverage(survey)
     warnings += [f"{path} {gap}" for gap in gaps]
+    if _NO_EXPLORATION in gaps and not space.states:
+        estimates.append(f"{path}: a linear policy on features may stray from that controller")
     passes = settings.passes or (None if fleet.steps or fleet.seconds else 1)
 
     def source(agent: Agent, seed: int) -> _Replay:
@@ -65,7 +67,7 @@ def _coverage(survey: Survey) -> tuple[np.ndarray, np.ndarray, list[str]]:
         named = f"action{'s' * (len(never) > 1)} {', '.join(map(str, never))}"
         gaps.append(f"teaches nothing about {named}, never tried")
     if not survey.explores():
-        gaps.append(NO_EXPLORATION)
+        gaps.append(_NO_EXPLORATION)
     return counts, untried, gaps
 
 

@@ -7,6 +7,7 @@ from dacnode.learning.linear.layout import RowArrays
 from dacnode.learning.randomness import RandomNumbers
 
 _LEAD = 4.0  # of the baseline's logit over the others, while nothing is known to be better
+_UNTRIED_LAG = 7.0
 _FEWEST_TRIES, _STANDARD_ERRORS = 8, 2.5
 _FEWEST_DEPARTURES = 30
 _SLOWEST = 1e-4
@@ -21,8 +22,10 @@ class Departures:
     """
 
     def __init__(
-        self, rows: RowArrays, parameters: Floats, tabular: bool, temperature: float
+        self, rows: RowArrays, parameters: Floats, tabular: bool, temperature: float, most: float
     ) -> None:
+        """`most` is the largest share of steps that may be trials."""
+        self._most = most
         self._rows, self._parameters, self._tabular = rows, parameters, tabular
         self._lead = _LEAD * temperature
         self.evidence = np.zeros((5, len(parameters)))
@@ -31,17 +34,19 @@ class Departures:
         self.probability, self._advice = 1.0, -1
 
     def choose(
-        self, row: int, advice: int, forbidden: np.ndarray, most: float, random: RandomNumbers
+        self, row: int, advice: int, forbidden: np.ndarray, boldness: float, random: RandomNumbers
     ) -> int:
-        """`most` is the largest share of steps that may be trials."""
         index = self._rows.actor_index[row]
         self._advice = advice
         if self._tabular:
             self._advised[index[:, 0]] = np.arange(len(index)) == advice
         chosen = self._restrain(row, advice, forbidden)
+        chosen = chosen if boldness else advice
         others = [each for each in np.flatnonzero(forbidden == 0).tolist() if each != chosen]
         tries = self._tries[index].mean(1).sum()
-        share = min(most, max(_LEAST_SHARE, _FIRST_SHARE / (1 + tries / _HALVED_AFTER)))
+        share = boldness * min(
+            self._most, max(_LEAST_SHARE, _FIRST_SHARE / (1 + tries / _HALVED_AFTER))
+        )
         if not others or random.uniform() >= share:
             self.probability = 1 - share * bool(others)
             return chosen
@@ -93,3 +98,19 @@ class Departures:
         errors = np.sqrt(variances + variances[advice])
         tried = np.minimum(tries, tries[advice]) >= _FEWEST_TRIES
         return np.asarray(tried & (means - means[advice] > _STANDARD_ERRORS * errors))
+
+
+def behind_the_tried(
+    parameters: Floats, rows: RowArrays, untried: np.ndarray, temperature: float
+) -> Floats:
+    """A table's parameters, with the actions that a watched controller never tried put last.
+
+    One that is ahead stays there: only a neighbour that has seen it tried can have put it there.
+    """
+    logits = (parameters[rows.actor_index] * rows.actor_value).sum(2)
+    best = np.where(untried, -np.inf, logits).max(1, keepdims=True)
+    behind = untried & (logits <= best)
+    excess = np.maximum(0, logits - best + _UNTRIED_LAG * temperature)
+    lowered = parameters.copy()
+    lowered[rows.actor_index[:, :, 0][behind]] -= excess[behind]
+    return lowered

@@ -10,7 +10,7 @@ from dacnode.learning.learner import Learner
 from dacnode.learning.linear.actor_step import MAX_SCALE, scales_travel
 from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
-from dacnode.learning.linear.departures import Departures
+from dacnode.learning.linear.departures import Departures, behind_the_tried
 from dacnode.learning.linear.experience import Experience
 from dacnode.learning.linear.layout import Layout, RowArrays
 from dacnode.learning.linear.masks import StateActions
@@ -77,10 +77,10 @@ class LinearLearner(Learner):
             layout.private_actor.end,
         )
         self._hold, self._departures = settings.hold, None
-        self._most_trials = 0.0 if settings.actor.frozen else settings.exploration or 0.0
+        most_trials = 0.0 if settings.actor.frozen else settings.exploration or 0.0
         if settings.baseline is not None:
             self._departures = Departures(
-                self._rows, self.parameters, layout.exact_actor, rule.temperature
+                self._rows, self.parameters, layout.exact_actor, rule.temperature, most_trials
             )
         self._start_value = self._visited_value = 0.0
         self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
@@ -105,8 +105,8 @@ class LinearLearner(Learner):
     def act_beside(self, advice: Action) -> Action:
         assert self._departures is not None
         self.experience.evaluate()
-        choice = advice, np.asarray(self.gibbs.forbidden), self._most_trials, self._random
-        action = self._departures.choose(self.experience.newest_row(), *choice)
+        row, forbidden = self.experience.newest_row(), np.asarray(self.gibbs.forbidden)
+        action = self._departures.choose(row, advice, forbidden, self.boldness, self._random)
         self.probability, self._chosen_after = self._departures.probability, -1
         return action
 
@@ -187,24 +187,26 @@ class LinearLearner(Learner):
         return self._start_value if self.rule.start_objective else self._visited_value
 
     def policy(self) -> PolicyFile:
-        self._restrain()
+        parameters = self._for_use()
         actor = msgspec.structs.replace(
             self._actor, temperature=self.rule.temperature, initial=None
         )
         return PolicyFile(
             space=self.space,
             actor=actor,
-            shared=self.parameters[self.layout.shared_actor.span].tolist(),
-            private=self.parameters[self.layout.private_actor.span].tolist(),
+            shared=parameters[self.layout.shared_actor.span].tolist(),
+            private=parameters[self.layout.private_actor.span].tolist(),
             masked=np.flatnonzero(self.state_actions.never_offered()).tolist(),
         )
 
     def policy_table(self) -> Floats | None:
         if not self._numbered:
             return None
-        self._restrain()
-        self._chosen_after = -1
-        return self.gibbs.table(self.state_actions.never_offered().view(np.uint8))
+        usable, learnt = self._for_use(), self.parameters.copy()
+        self.parameters[:], self._chosen_after = usable, -1
+        table = self.gibbs.table(self.state_actions.never_offered().view(np.uint8))
+        self.parameters[:] = learnt
+        return table
 
     def snapshot(self) -> dict[str, bytes]:
         """Traces and the replay memory start afresh."""
@@ -245,10 +247,15 @@ class LinearLearner(Learner):
             np.asarray(self.state_actions.untried)[row] = 1
         return self._estimate.probability(row, action)
 
-    def _restrain(self) -> None:
+    def _for_use(self) -> Floats:
+        """The parameters of a policy that does nothing for which there is no evidence."""
         if self._departures is not None:
             self._departures.restrain_all()
             self._project()
+        untried = np.asarray(self.state_actions.untried, bool)
+        if not (self.layout.exact_actor and untried.any()):
+            return self.parameters
+        return behind_the_tried(self.parameters, self._rows, untried, self.rule.temperature)
 
     def _project(self) -> None:
         """Remark 2."""

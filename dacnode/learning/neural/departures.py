@@ -44,7 +44,7 @@ class Trials:
 
     def __init__(self, code: ActionCode, random: RandomNumbers, hold: int) -> None:
         self._code, self._random = code, random
-        self._longest = max(2.0, _LONGEST_TRIAL / hold)
+        self._hold = hold
         self._persistence = math.exp(-hold / _DRIFT_STEPS)
         self._noise = np.zeros(code.size)
         self._left = self._head = self._option = 0
@@ -54,9 +54,15 @@ class Trials:
     def interrupt(self) -> None:
         self._left = 0
 
-    def vary(self, chosen: Floats, share: float, forbidden: bytes | None) -> Floats:
-        """`share` is that of discrete actions which are swapped, or the size of the noise."""
-        random, heads = self._random, self._code.heads
+    def vary(
+        self, chosen: Floats, share: float, boldness: float, forbidden: bytes | None
+    ) -> Floats:
+        """`share` is that of discrete actions which are swapped, or the size of the noise.
+
+        Less `boldness` makes it smaller, and trials shorter.
+        """
+        random, heads, share = self._random, self._code.heads, share * boldness
+        longest = max(2.0, _LONGEST_TRIAL * boldness / self._hold)
         if not heads:
             fresh = math.sqrt(1 - self._persistence**2)
             self._noise *= self._persistence
@@ -70,14 +76,14 @@ class Trials:
                 for option in range(heads[self._head])
                 if option != chosen[self._head] and not (forbidden and forbidden[option])
             ]
-            mean_length = max(1.0, (self._longest - 1) / math.log(self._longest) - 0.5)
+            mean_length = max(1.0, (longest - 1) / math.log(longest) - 0.5)
             begins = share / (share + (1 - share) * mean_length) if others else 0.0
             if random.uniform() >= begins:
                 self.chance, self._left = 1 - begins, 0
                 return chosen
             self.chance = begins / len(others) / len(heads)
             self._option = others[int(random.uniform() * len(others))]
-            self._left = int(self._longest ** random.uniform())
+            self._left = int(longest ** random.uniform())
         self._left -= 1
         varied = chosen.copy()
         varied[self._head] = self._option

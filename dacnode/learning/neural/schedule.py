@@ -14,10 +14,11 @@ _EARLY_UPDATES, _EARLY_STEPS, _LATE_UPDATES, _MOST_UPDATES = 2.0, 2000, 1.0, 8.0
 _HURRIED_STEPS = 50_000  # of all nodes together; a fleet's extra updates then fade
 _TAPER_STEPS, _SMALLEST_STEP = 10_000, 0.1
 _SHORTEST_HORIZON, _LONGEST_HORIZON = 100, 333
-_STEADY_HORIZON, _DECISIONS_AHEAD = 200, 50
+_STEADY_HORIZON, _DECISIONS_AHEAD = 200, 100
 _DOUBTFUL_STEPS, _LEAST_DOUBT = 300, 0.03
 _TRIALS = 0.15, 5000, 0.01
 _RETURN_STEPS = 3  # per shortest horizon
+_HELD_RETURNS = 2
 _TOLERANT_STEPS, _LATE_TOLERANCE = 10_000, 0.5
 _AVERAGED, _MOST_AVERAGED = 0.03, 800  # actor steps in its recent average: per update, and at most
 _FLEET_SHARE, _LATE_FLEET_SHARE, _BOLD_STEPS = 0.5, 0.25, 2000  # of the actor's step, in a fleet
@@ -37,6 +38,8 @@ class Schedule:
         assert settings.neural is not None
         self._settings, self._neural, self._discrete = settings, settings.neural, discrete
         self.watches, self.advised = watches, settings.baseline is not None
+        self.steady = self.advised or settings.hold > 1
+        """Whether a decision may last several steps. It keeps its discount, so that must stay."""
         self._head_start = head_start
         self._explored = float(head_start)
         self._fleet_steps = 0
@@ -83,8 +86,7 @@ class Schedule:
         if isinstance(discount, int | float):
             horizon = 1 / max(1 - discount, 1e-9)
             self.discount = float(discount)
-        elif hold > 1 or self.advised:
-            # A decision of several steps keeps its discount, so the horizon must stay as it is.
+        elif self.steady:
             horizon = max(_STEADY_HORIZON, _DECISIONS_AHEAD * hold)
             self.discount = 1 - 1 / horizon
         else:
@@ -93,7 +95,7 @@ class Schedule:
             horizon = max(_SHORTEST_HORIZON, min(_LONGEST_HORIZON, span))
             self.discount = 1 - 1 / horizon
         reach = max(1, min(horizon / hold, _LONGEST_HORIZON) / _SHORTEST_HORIZON)
-        self.return_steps = round(_RETURN_STEPS * reach)
+        self.return_steps = round(_RETURN_STEPS * reach) * (_HELD_RETURNS if hold > 1 else 1)
 
     def _plan_bursts(self, steps: int, learning: bool) -> None:
         most, halved_after, least = _DISCRETE_BURSTS if self._discrete else _CONTINUOUS_BURSTS

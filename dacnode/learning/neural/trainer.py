@@ -9,6 +9,7 @@ from dacnode.learning.neural.caution import CautiousLosses
 from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
+from dacnode.learning.neural.level import ValueLevel
 from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.optimiser import Adam, Trailing
@@ -76,6 +77,7 @@ class Trainer:
         self._targets = np.zeros(BATCH)
         self.updates = 0
         self.value = 0.0
+        self._level = ValueLevel()
         self._target_is_set = False
 
     @property
@@ -109,9 +111,12 @@ class Trainer:
         schedule, targets, losses = self._schedule, self._targets, self.losses
         self.updates += 1
 
+        if schedule.steady:
+            self._level.take_out(self._returns, self._discounts)
         losses.evaluate_later(targets)
         self._memory.complete_returns(targets, self._target_moments.weights)
-        self.value = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
+        mean = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
+        self.value = self._level.value + mean
         losses.precision.tolerance = schedule.error_tolerance
         squared_error = losses.differentiate_critic(targets)
         if schedule.private_step:
@@ -153,7 +158,8 @@ class Trainer:
         if not self.learning:
             mean = self._returns.mean() / max(1e-3, 1 - self._discounts.mean())
             spread = (self._returns + self._discounts * mean).std()
-            self._moments[:] = mean, spread if spread > 1e-6 * abs(mean) else 0
+            centre = 0 if self._schedule.steady else mean
+            self._moments[:] = centre, spread if spread > 1e-6 * abs(mean) else 0
             self.value = float(mean)
             if not self.learning:
                 return False

@@ -24,8 +24,8 @@ class FamiliarRange:
         return [self.low.tolist(), self.high.tolist()] if np.isfinite(self.table).all() else None
 
     def widen(self, low: Floats, high: Floats) -> None:
-        np.minimum(self.low, low, self.low)
-        np.maximum(self.high, high, self.high)
+        np.minimum(self.low, low, out=self.low)
+        np.maximum(self.high, high, out=self.high)
 
     def admits(self, reading: Floats, steps: int) -> bool:
         """Takes in a whole reading. `steps` is how much experience the range rests on."""

@@ -19,6 +19,7 @@ from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.space import Action, Continuous, Observation, same_action
 from dacnode.learning.supervision.decisions import Decisions
 from dacnode.learning.supervision.familiar import FamiliarRange
+from dacnode.learning.supervision.ledger import Ledger
 from dacnode.learning.supervision.safeguards import Safeguards
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Supervisor:
         self.needed = self.baseline is not None or self._hold > 1
         """If not, steps may go straight to the learner."""
         self.probability = UNKNOWN
-        self._decisions = Decisions(learner)
+        self._decisions, self.ledger = Decisions(learner), Ledger(self._hold)
         self._random, self._samples = RandomNumbers(seed), False
         self._certain = UNKNOWN if isinstance(self._space.actions, Continuous) else 1.0
         self._applied: Action = None
@@ -61,7 +62,7 @@ class Supervisor:
         self._filled: Observation = None
         self._kept = 0
         self._cause: str | None = None
-        self._overdue, self._whole = False, True
+        self._overdue, self._whole, self._acted = False, True, False
         self._occasions = dict.fromkeys(CAUSES, 0)
 
     def pin(self, policy: "Policy | None", sample: bool = False) -> None:
@@ -78,19 +79,21 @@ class Supervisor:
             self.familiar.widen(*np.array(ranges))
 
     def snapshot(self) -> dict[str, bytes]:
-        return {"familiar": self.familiar.table.astype("<f8").tobytes()} if self.familiar else {}
+        return {name: table.astype("<f8").tobytes() for name, table in self._tables().items()}
 
     def restore(self, arrays: dict[str, bytes], takeovers: dict[str, int]) -> None:
         self.takeovers |= takeovers
-        if self.familiar is not None and "familiar" in arrays:
-            self.familiar.table.flat[:] = np.frombuffer(arrays["familiar"], "<f8")
+        for name, table in self._tables().items():
+            if name in arrays:
+                table.flat[:] = np.frombuffer(arrays[name], "<f8")
+        self.ledger.reckon()
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
         self._decisions.interrupt(first)
         self._see(observation, forbidden, True)
 
     def act(self) -> Action:
-        self.probability = self._certain
+        self.probability, self._acted = self._certain, True
         if self._cause is not None:
             self.takeovers[self._cause] += 1
             return self._applied if self._cause != "unsafe" and self._holding() else self._advice
@@ -104,6 +107,7 @@ class Supervisor:
             action = self._pinned_action(self.pinned)
             decisions.open(action, FORCED)
         else:
+            learner.boldness = self.ledger.boldness
             action = learner.act() if self.baseline is None else learner.act_beside(self._advice)
             self.probability = learner.probability
             decisions.open(action, self.probability)
@@ -140,12 +144,20 @@ class Supervisor:
             decisions.interrupt(False)
         elif forced and not decisions.steps:
             decisions.probability = FORCED
+        if self._acted and self.baseline is not None and self.pinned is None:
+            usual = self._learner.progress.mean_reward
+            self.ledger.add(usual if math.isnan(reward) else reward, ends)
+        self._acted = False
         self._see(observation, forbidden, not ends)
         decisions.add(reward, discount, self._filled)
         if ends or (self._cause is None and self._due()):
             decisions.close(self._filled, forbidden)
         if ends:
             self._applied = None
+
+    def _tables(self) -> dict[str, np.ndarray]:
+        tables = {"ledger": self.ledger.table} if self.baseline else {}
+        return tables | ({"familiar": self.familiar.table} if self.familiar else {})
 
     def _see(self, observation: Observation, forbidden: bytes | None, acts: bool) -> None:
         self._forbidden = forbidden
