@@ -94,5 +94,6 @@ def _logits(actor: LinearActor, seen: Vector) -> Vector:
 
 
 def _in_box(box: UnitBox, seen: Vector) -> Vector:
-    bounded = seen / (seen.apply("Abs") * box.squashed + 1)
-    return ((bounded - box.low) * box.scale).clip(0, 1)
+    bounded: Vector = seen / (seen.apply("Abs") * box.squashed + 1)
+    scaled: Vector = (bounded - box.low) * box.scale
+    return scaled.clip(0, 1)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -72,8 +73,11 @@ def written(folder, topology, settings=None):
 
 
 @contextlib.asynccontextmanager
-async def daemons(topology, settings=None):
+async def daemons(topology, settings=None, beside=()):
+    """The files `beside` are copied to the topology's folder."""
     with scratch() as folder:
+        for path in beside:
+            shutil.copy(path, folder)
         fleet = LocalFleet(dacnode.load(written(folder, topology, settings)), folder / "run")
         async with contextlib.AsyncExitStack() as stack:
             await stack.enter_async_context(fleet.running())

@@ -9,7 +9,8 @@ from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Perceptron
 
 _MOST_LOG_WEIGHT = 4.5
-_PULL = 3.0  # towards a continuous advice, in margins
+_PULL = 3.0  # towards a continuous advice, against that to a discrete one
+_LEAST_BOLDNESS = 0.05
 _PLAUSIBLE_CHANCE, _PLAUSIBLE_DISTANCE = 0.3, 0.02
 _NARROW = -3.0  # the output for a continuous action's spread: a twentieth of its range
 
@@ -45,23 +46,48 @@ class CautiousLosses:
         actor.differentiate()
 
     def lean_to_advice(
-        self, losses: DiscreteLosses | ContinuousLosses, margin: float, temperature: float
+        self,
+        losses: DiscreteLosses | ContinuousLosses,
+        margin: float,
+        boldness: float,
+        temperature: float,
     ) -> float:
-        """The usual loss, but the baseline's action is worth `margin` more than the critic says."""
-        memory, actor = self._memory, self._actor
-        advice = np.asarray(memory.advice)[np.asarray(memory.slots)].T
-        if self._heads:
-            first, samples = 1, np.arange(advice.shape[1])
-            for options, count in zip(advice.astype(int), self._heads, strict=True):
-                self._critic.output[first + options, samples] += margin
-                first += count
-            return losses.differentiate_actor(temperature)
+        """The usual loss, plus that of imitating the baseline, which is greater for a timid node.
+
+        A discrete advice is also worth `margin` more than the critic says.
+        """
+        advice, pull = self._advice(), margin / max(boldness, _LEAST_BOLDNESS) ** 2
+        first, samples = 1, np.arange(advice.shape[1])
+        for options, count in zip(advice.astype(int), self._heads, strict=False):
+            self._critic.output[first + options, samples] += margin
+            first += count
         measured = losses.differentiate_actor(temperature)
-        slopes, _ = imitate_numbers(actor.output, advice)
-        size, samples = advice.shape
-        actor.output_slope[:size] += slopes[:size] * (_PULL * margin / samples)
-        actor.differentiate()
+        if self._heads:
+            self._actor.output_slope[:] += (pull - margin) * self._slopes_to(advice)
+        else:  # its spread stays free
+            self._actor.output_slope[: len(advice)] += (
+                _PULL * pull * self._slopes_to(advice)[: len(advice)]
+            )
+        self._actor.differentiate()
         return measured
+
+    def imitate_advice(self, margin: float) -> None:
+        """While there is no critic yet."""
+        self._actor.forward()
+        self._actor.output_slope[:] = margin * self._slopes_to(self._advice())
+        self._actor.differentiate()
+
+    def _advice(self) -> Singles:
+        return np.asarray(np.asarray(self._memory.advice)[np.asarray(self._memory.slots)].T)
+
+    def _slopes_to(self, actions: Singles) -> Singles:
+        memory, outputs = self._memory, self._actor.output
+        if self._heads:
+            forbidden = np.asarray(memory.forbidden)[np.asarray(memory.slots)].T
+            slopes, _ = imitate_choices(self._heads, outputs, actions, forbidden)
+        else:
+            slopes, _ = imitate_numbers(outputs, actions)
+        return slopes / np.float32(actions.shape[1])
 
     def _advantages_of_choices(self, taken: Singles, forbidden: np.ndarray) -> Floats:
         logits, values = _allowed(self._actor.output, forbidden), self._critic.output[1:]

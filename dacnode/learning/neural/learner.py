@@ -116,12 +116,12 @@ class NeuralLearner(Learner):
         actor.look(self._reading, self._forbidden)
         own, advised = actor.choose(None), actor.code_of(advice)
         self._advised = advised
-        gain = 0.0
-        if trainer.learning and (own != advised).any():
+        chosen = advised
+        boldness = trainer.boldness = self.boldness
+        if boldness and trainer.learning and (own != advised).any():
             gain = self._referee.advantage(actor.standardised, own, advised)
-        chosen = own if gain * self.boldness > trainer.margin() else advised
-        share = self._schedule.exploring
-        code = self._trials.vary(chosen, share, self.boldness, self._forbidden)
+            chosen = own if gain > trainer.margin() * (1 / boldness - 1) else advised
+        code = self._trials.vary(chosen, self._schedule.exploring, boldness, self._forbidden)
         self.probability = self._trials.chance if actor.code.heads else UNKNOWN
         return advice if (code == advised).all() else actor.action_of(code)
 

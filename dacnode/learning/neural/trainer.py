@@ -76,7 +76,7 @@ class Trainer:
         self._returns, self._discounts = np.asarray(memory.returns), np.asarray(memory.discounts)
         self._targets = np.zeros(BATCH)
         self.updates = 0
-        self.value = 0.0
+        self.value = self.boldness = 0.0
         self._level = ValueLevel()
         self._target_is_set = False
 
@@ -107,6 +107,9 @@ class Trainer:
         """
         self.draw()
         if not self._target_is_set and not self._begin():
+            if self._schedule.advised and actor_share:
+                self._caution.imitate_advice(self.margin())
+                self._step_actor(weight, actor_share)
             return 0.0
         schedule, targets, losses = self._schedule, self._targets, self.losses
         self.updates += 1
@@ -128,8 +131,7 @@ class Trainer:
 
         if actor_share:
             self._differentiate_actor()
-            self._actor_adam.step(schedule.step * actor_share, weight)
-            self._steady_actor.follow(schedule.steady_share)
+            self._step_actor(weight, actor_share)
         return squared_error * float(self._moments[1]) ** 2
 
     def margin(self) -> float:
@@ -141,6 +143,10 @@ class Trainer:
         weights, bias_gradient = self.critic.layers[0], self.critic.layer_gradients[0][-1]
         np.dot(weights[self._private_rows], bias_gradient, self.private_gradient)
 
+    def _step_actor(self, weight: float, share: float) -> None:
+        self._actor_adam.step(self._schedule.step * share, weight)
+        self._steady_actor.follow(self._schedule.steady_share)
+
     def _differentiate_actor(self) -> None:
         schedule, caution = self._schedule, self._caution
         if schedule.watches:
@@ -148,7 +154,9 @@ class Trainer:
             return
         temperature = float(self._temperature[0])
         if schedule.advised:
-            measured = caution.lean_to_advice(self.losses, self.margin(), temperature)
+            measured = caution.lean_to_advice(
+                self.losses, self.margin(), self.boldness, temperature
+            )
         else:
             measured = self.losses.differentiate_actor(temperature)
         self._temperature[0] = self._adjusted(temperature, measured)

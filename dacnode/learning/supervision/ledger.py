@@ -13,7 +13,7 @@ import numpy as np
 _SHORTEST_PERIOD = 100  # steps; in a task that never ends, decisions, and at least 200 steps
 _FIRST_PERIODS = 3  # for the baseline; in a task that never ends, one
 _REMEMBERED, _REMEMBERED_OF_BASELINE = 50, 20
-_OF_SCORE, _OF_SPREAD = 0.02, 0.25  # the allowance, from the baseline's mean and deviation
+_OF_SCORE, _OF_SPREAD = 0.02, 0.15  # the allowance, from the baseline's mean and deviation
 _PER_E = 10  # a debt of this many allowances divides boldness by e
 _FIRST_DEBT, _DEEPEST_DEBT = 7, 30  # in allowances
 

@@ -1,0 +1,37 @@
+"""The houses of `live` again, with a real daemon each, in lock-step over MQTT. Three seeds."""
+
+import asyncio
+
+from benchmark.live import HOUSES, Metered, declared, outcome, show
+from benchmark.processes import daemons
+from dacnode import Plant
+from dacnode.plant.access import broker_of
+
+SEEDS = range(1, 4)
+
+
+async def serve(plant, name, meter, steps):
+    reply = await plant.observe(name, meter.reset())
+    while not reply.done and len(meter.rewards) < steps:
+        reply = await plant.observe(name, *meter.step(reply.action))
+
+
+async def over_mqtt(seed):
+    plain = HOUSES.topology()
+    meters = {
+        name: Metered("heating:House", plain.folder, f"{seed} {name}", **node.env.options)
+        for name, node in plain.nodes.items()
+    }
+    served = plain.document | {"seed": seed, "nodes": list(meters)}
+    served["defaults"] = served["defaults"] | {"env": {"kind": "mqtt"} | declared(plain)}
+    async with daemons(served, beside=[plain.folder / "heating.py"]) as (fleet, _):
+        async with Plant(meters, broker_of(fleet.topology, fleet.overlay)) as plant:
+            await asyncio.gather(
+                *(serve(plant, *each, plain.fleet.steps) for each in meters.items())
+            )
+        await fleet.wait()
+        return outcome(HOUSES, list(meters.values()), fleet.out, seed)
+
+
+def run():
+    show("houses, ring, over MQTT", [asyncio.run(over_mqtt(seed)) for seed in SEEDS])
