@@ -48,10 +48,19 @@ class Agent:
         self.supervisor.pin(policy, sample)
         self.wants_every_step = self.record is not None or self.supervisor.needed
 
-    def begin(self, observation: Observation, mask: Mask = None, *, first: bool = True) -> None:
-        """Starts an episode. After a gap within one, pass `first=False`."""
+    def begin(
+        self,
+        observation: Observation,
+        mask: Mask = None,
+        *,
+        first: bool = True,
+        applied: Action = None,
+    ) -> None:
+        """Starts an episode. After a gap within one, pass `first=False`, and what was `applied`."""
         space = self.space
         seen = checked_observation(space, observation, self.may_lack), checked_mask(space, mask)
+        if applied is not None:
+            self.supervisor.keep(checked_action(space, applied))
         self._observation, self._forbidden = seen
         if first:
             self.progress.begin_episode()

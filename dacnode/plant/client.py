@@ -126,9 +126,9 @@ class Plant:
     ) -> asyncio.Future[Reply]:
         """Sends an observation at once. Await the result for the reply.
 
-        With no `reward` it starts an episode. `action` is the one applied since the last call,
-        if that was not the reply's. After `deadline` seconds, by default the node's own, the
-        reply has no action: fall back, and report that action next time.
+        With no `reward` it starts an episode; one that is missing is NaN. `action` is the one
+        applied since the last call, if that was not the reply's. After `deadline` seconds, by
+        default the node's own, the reply has no action: fall back, and report that next time.
         """
         self._require_running()
         line = self._line(node)

@@ -76,7 +76,9 @@ class PlantAgent:
         if seen.ends:
             self.agent.in_episode = False
         else:
-            self.agent.begin(seen.state, seen.mask, first=first)
+            self.agent.begin(
+                seen.state, seen.mask, first=first, applied=None if first else seen.action
+            )
         self._state = seen.state if isinstance(seen.state, int) else None
 
     def act(self) -> Action:

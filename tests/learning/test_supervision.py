@@ -106,7 +106,7 @@ def test_a_broken_rule_is_named():
 def test_continuous_exploration_is_small_and_smooth_and_fades():
     settings = {"steps": 60, "defaults.hold": 1, "defaults.record": True}
     simulate(TOPOLOGIES / "towers/towers.yaml", settings, out="run")
-    rows = read_lines("run/node-north/transitions.jsonl")[1:]
+    rows = read_lines("run/node-1/transitions.jsonl")[1:]
     off = np.array([row["action"][0] - (0.5 + 0.4 * (3.5 - row["state"][0])) for row in rows])
     assert 0.01 < off.std() < 0.15
     assert np.corrcoef(off[1:], off[:-1])[0, 1] > 0.4

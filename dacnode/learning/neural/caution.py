@@ -9,7 +9,7 @@ from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Perceptron
 
 _MOST_LOG_WEIGHT = 4.5
-_PULL = 3.0  # towards a continuous advice, against that to a discrete one
+_PULL = 0.5  # towards a continuous advice, in margins, for the boldest node
 _LEAST_BOLDNESS = 0.05
 _PLAUSIBLE_CHANCE, _PLAUSIBLE_DISTANCE = 0.3, 0.02
 _NARROW = -3.0  # the output for a continuous action's spread: a twentieth of its range
@@ -52,22 +52,21 @@ class CautiousLosses:
         boldness: float,
         temperature: float,
     ) -> float:
-        """The usual loss, plus that of imitating the baseline, which is greater for a timid node.
+        """The usual loss, of which a timid node takes less, plus that of imitating the baseline.
 
         A discrete advice is also worth `margin` more than the critic says.
         """
-        advice, pull = self._advice(), margin / max(boldness, _LEAST_BOLDNESS) ** 2
+        advice, trust = self._advice(), max(boldness, _LEAST_BOLDNESS) ** 3
         first, samples = 1, np.arange(advice.shape[1])
         for options, count in zip(advice.astype(int), self._heads, strict=False):
             self._critic.output[first + options, samples] += margin
             first += count
         measured = losses.differentiate_actor(temperature)
-        if self._heads:
-            self._actor.output_slope[:] += (pull - margin) * self._slopes_to(advice)
-        else:  # its spread stays free
-            self._actor.output_slope[: len(advice)] += (
-                _PULL * pull * self._slopes_to(advice)[: len(advice)]
-            )
+        pull = 1 - trust if self._heads else _PULL + 1 - trust
+        rows = slice(None if self._heads else len(advice))  # a Gaussian's spread stays free
+        slopes = self._actor.output_slope
+        slopes *= trust
+        slopes[rows] += pull * margin * self._slopes_to(advice)[rows]
         self._actor.differentiate()
         return measured
 

@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 _SHORTEST_PERIOD = 100  # steps; in a task that never ends, decisions, and at least 200 steps
-_FIRST_PERIODS = 3  # for the baseline; in a task that never ends, one
+_FIRST_PERIODS = 3  # for the baseline; in a task that never ends, one, until a debt grows
 _REMEMBERED, _REMEMBERED_OF_BASELINE = 50, 20
 _OF_SCORE, _OF_SPREAD = 0.02, 0.15  # the allowance, from the baseline's mean and deviation
 _PER_E = 10  # a debt of this many allowances divides boldness by e
@@ -42,7 +42,8 @@ class Ledger:
         for score in self._periods[~np.isnan(self._periods)].tolist():
             loss = 0 if math.isinf(score) else usual - score
             debt = max(0, debt - 1 + max(-1e6 * allowance, min(loss, 1e6 * allowance)) / allowance)
-        self.boldness = math.exp(-debt / _PER_E) if debt < _DEEPEST_DEBT else 0.0
+        if debt <= (_FIRST_DEBT if len(baselines) < _FIRST_PERIODS else _DEEPEST_DEBT):
+            self.boldness = math.exp(-debt / _PER_E)
 
     def add(self, reward: float, ends: bool) -> None:
         """Takes in a step. `ends` says whether it ended an episode."""

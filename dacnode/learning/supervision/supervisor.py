@@ -92,6 +92,10 @@ class Supervisor:
         self._decisions.interrupt(first)
         self._see(observation, forbidden, True)
 
+    def keep(self, applied: Action) -> None:
+        """After a gap, nothing says how long this action has lasted, so its hold begins anew."""
+        self._applied, self._kept = applied, 1
+
     def act(self) -> Action:
         self.probability, self._acted = self._certain, True
         if self._cause is not None:
