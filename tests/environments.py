@@ -196,14 +196,14 @@ class Offers(Meters):
 class Boiler:
     """Water loses heat in proportion to its temperature, and below 58 °C it is too cold.
 
-    It reads °C and mains volts. From one step of `fault` until another, the volts are its last item.
+    It reads °C and mains volts. `fault` is two steps, and what the volts read between them.
     """
 
     actions, size = 2, 2
     latest = None
 
-    def __init__(self, fault=(0, 0, None), seed=0):
-        self.random, self.fault = np.random.default_rng(seed), fault
+    def __init__(self, fault=(0, 0, None), pace=1, seed=0):
+        self.random, self.fault, self.pace = np.random.default_rng(seed), fault, pace
         self.degrees, self.readings, self.applied = 66.0, [], []
         Boiler.latest = self
 
@@ -216,13 +216,18 @@ class Boiler:
     def step(self, action):
         self.readings.append(self.seen)
         self.applied.append(action)
-        self.degrees += 2 * action - 0.04 * (self.degrees - 45) + self.random.normal(0, 0.1)
+        change = 2 * action - 0.04 * (self.degrees - 45) + self.random.normal(0, 0.1)
+        self.degrees += self.pace * change
         return self.reset(), -action - max(0, 58 - self.degrees)
 
 
 def boiler_rule(reading):
     """Safe, but hotter than it need be."""
     return int(reading[0] < 66)
+
+
+def balance(seen):
+    return int(seen @ [0.05, 0.1, 1, 0.5] > 0)
 
 
 def always_0(observation):

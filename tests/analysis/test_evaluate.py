@@ -113,10 +113,10 @@ def thermostat_at(degrees):
     return Policy(PolicyFile(space=Space(2, size=2), actor=actor, shared=weights, private=[]))
 
 
-def log_boiler(exploring):
-    plant, random, rows = Boiler(seed=1), np.random.default_rng(1), []
+def log_boiler(exploring, pace=1):
+    plant, random, rows = Boiler(pace=pace, seed=1), np.random.default_rng(1), []
     state = plant.reset()
-    for _ in range(8000):
+    for _ in range(5000):
         action = int(random.integers(2)) if random.random() < exploring else boiler_rule(state)
         following, reward = plant.step(action)
         rows.append({"state": state, "action": action, "reward": reward, "next_state": following})
@@ -135,10 +135,17 @@ def test_readings_rank_two_policies_as_the_plant_does():
         assert abs(score.mean - evaluate(plant, policy)["1"].mean) < 0.01
 
 
+@pytest.mark.parametrize("exploring", [0, 0.1])
+def test_a_policy_that_drifts_out_of_the_log_in_small_steps_is_not_called_better(exploring):
+    """The log never shows the water too cold, so by its rewards alone, heating is a waste."""
+    log_boiler(exploring, pace=0.05)
+    assert evaluate(LOG, thermostat_at(40))["1"].verdict == "unknown"
+
+
 def test_the_log_of_a_fixed_rule_cannot_tell_and_nor_does_a_frozen_node_claim_to():
     log_boiler(0)
     assert evaluate(LOG, thermostat_at(60))["1"].verdict == "unknown"
-    thermostat_at(60).save("policy.json")
+    simulate(LOG, {"steps": 200}).policy(1).save("policy.json")
     frozen = {"nodes.1.actor": {"initial": "policy.json", "frozen": True}, "steps": 500}
     assert simulate(LOG, frozen).nodes["1"]["value_estimate"] is None
 

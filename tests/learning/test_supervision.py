@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from dacnode import InputError, RunError, evaluate, load, simulate
 from dacnode.analysis.exact import Exact, gap
+from dacnode.learning.supervision.ledger import Ledger
+from dacnode.simulator.simulation import Simulation
 from environments import Boiler, boiler_rule
 from support import TOPOLOGIES, read_lines
 
@@ -60,15 +62,38 @@ def test_a_node_starts_as_its_baseline_and_ends_cheaper_without_leaving_the_enve
     topology = boiler(6000, safe=SAFE, hold=2)
     result, readings, actions = run(topology)
     follows = [action == boiler_rule(seen) for seen, action in zip(readings, actions, strict=True)]
-    assert np.mean(follows[:100]) > 0.7
+    assert np.mean(follows[:200]) > 0.7  # all that `hold` allows
     assert 53 < min(seen[0] for seen in readings) < max(seen[0] for seen in readings) < 78
     score = evaluate(topology, result, steps=2000)["1"]
     assert score.low > 0.95 * score.baseline  # both are costs
 
 
+def test_trying_things_does_not_ruin_a_good_baseline():
+    env = {"kind": "gymnasium", "id": "CartPole-v1"}
+    topology = {"steps": 10_000, "nodes": {1: {"env": env, "baseline": "environments:balance"}}}
+    result = simulate(topology)
+    assert result.nodes["1"]["episodes"] <= 25  # 20, if the pole never falls
+    assert evaluate(topology, result, episodes=5)["1"].mean > 400
+
+
+def test_a_ledger_keeps_the_long_run_cost_of_a_harmful_learner_near_its_allowance():
+    ledger, random, paid = Ledger(1), np.random.default_rng(0), []
+    for _ in range(100_000):
+        paid.append(-1 - 2 * ledger.boldness + random.normal(0, 0.1))
+        ledger.add(paid[-1], False)
+    assert -1.04 < np.mean(paid) < -1.005
+
+
+def test_a_hold_outlasts_a_gap():
+    for applied in 0, 1:
+        agent = Simulation(load(boiler(hold=3, baseline=None))).hosts["1"].node.agent
+        agent.begin([60, 230], first=False, applied=applied)
+        assert agent.act() == applied
+
+
 def test_the_learner_knows_what_a_takeover_costs():
-    """Stepping out pays 1 at once, and the baseline's way back then costs 5."""
-    rows = [[0, 0, 0, 1, 0], [0, 1, 1, 1, 1], [1, 0, 0, 1, -5], [1, 1, 0, 1, 0]]
+    """Stepping out saves 1 at once, and the baseline's way back then costs 5 more."""
+    rows = [[0, 0, 0, 1, -9], [0, 1, 1, 1, -8], [1, 0, 0, 1, -14], [1, 1, 0, 1, -9]]
     node = {"env": {"kind": "table", "transitions": rows}, "baseline": "environments:always_0"}
     for safe, best in (None, 1), ({"high": 0}, 0):
         result = simulate({"steps": 20_000, "nodes": {1: node | {"safe": safe}}})
@@ -103,13 +128,21 @@ def test_a_broken_rule_is_named():
         simulate(boiler(baseline="environments:broken_rule"))
 
 
-def test_continuous_exploration_is_small_and_smooth_and_fades():
-    settings = {"steps": 60, "defaults.hold": 1, "defaults.record": True}
+def test_continuous_exploration_is_small_and_smooth_and_comes_after_the_baseline_alone():
+    settings = {"steps": 400, "graph.kind": "none", "defaults.hold": 1, "defaults.record": True}
     simulate(TOPOLOGIES / "towers/towers.yaml", settings, out="run")
     rows = read_lines("run/node-1/transitions.jsonl")[1:]
     off = np.array([row["action"][0] - (0.5 + 0.4 * (3.5 - row["state"][0])) for row in rows])
-    assert 0.01 < off.std() < 0.15
-    assert np.corrcoef(off[1:], off[:-1])[0, 1] > 0.4
+    assert not off[:200].any() and 0.01 < off[200:].std() < 0.15
+    assert np.corrcoef(off[201:], off[200:-1])[0, 1] > 0.4
+
+
+def test_neighbours_may_differ_in_hold_and_in_having_a_baseline():
+    own = boiler(safe=SAFE, hold=2)["nodes"][1]
+    nodes = {1: own, 2: own | {"hold": 5}, 3: {"env": own["env"]}}
+    topology = {"steps": 4000, "graph": {"kind": "ring"}, "nodes": nodes}
+    scores = evaluate(topology, simulate(topology), steps=2000)
+    assert all(score.mean > scores["1"].baseline for score in scores.values())
 
 
 def history_of_the_rule(steps=3000):

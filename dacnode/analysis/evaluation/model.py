@@ -16,7 +16,8 @@ _UNSTABLE, _LEAK = 10.0, 0.1  # an occupancy's growth, and how far a chance may 
 
 
 class Estimate(NamedTuple):
-    """`variance` is from the log's rows, and `slack` is how far steps that it lacks could go."""
+    """`variance` is from the log's rows, and infinite if they do not bear the result out. `slack`
+    is how far steps that the log lacks could move it."""
 
     mean: float
     variance: float

@@ -53,7 +53,8 @@ def score_on_log(
         estimate(each, episodes, safeguards.hold)
         for each in _models(log, episodes, choices, space, seed)
     ]
-    sound = [each for each in found if each is not None and widest.low <= each.mean <= widest.high]
+    sound = [each for each in found if each is not None and each.variance < math.inf]
+    sound = [each for each in sound if widest.low <= each.mean <= widest.high]
     untried = np.median([each.untried for each in found if each is not None] or [0])
     if untried > _MOST_UNTRIED:
         return unknown(

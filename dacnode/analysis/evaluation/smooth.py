@@ -3,6 +3,7 @@
 Each discrete action has its own block of features. A continuous one is among the bumps' inputs.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,6 +25,7 @@ _RIDGES = 3e-5, 3e-4, 3e-3, 3e-2
 _SLACK = 0.5  # of the rewards' range: what the fit may be out by, at an untried step
 _FARTHEST = 6.0  # standard deviations
 _SAMPLED_ROWS, _ROWS_AT_ONCE = 8000, 8192
+_MOST_CANCELLING, _FEWEST_EFFECTIVE_ROWS = 3.0, 25
 _UNTRIED = 1.0  # a leverage: the fit there is less sure than a single row would make it
 
 
@@ -126,9 +128,11 @@ class SmoothModel:
         ]
         paid, visits = run.counted @ weights, [weights[:, when].sum(1) for when in whens]
         variance = all_visits = 0.0
+        shares = np.zeros(len(self._logged_rewards))
         untried = float(self._is_untried(*self._first[::2], self._start_features).mean())
         for block, rows, features in self._chunks():
-            influence = features @ paid[block] * self._logged_rewards[rows]
+            shares[rows] = features @ paid[block]
+            influence = shares[rows] * self._logged_rewards[rows]
             influence -= (features @ with_own[block] * features).sum(1)
             for kind, to, among, later in self._following(rows):
                 own = features[among]
@@ -139,13 +143,8 @@ class SmoothModel:
                 all_visits += reached.sum()
             variance += influence @ influence
         share = untried / (1 + all_visits)
-        slack = (
-            share
-            * float(np.ptp(self._logged_rewards))
-            * _SLACK
-            * float(run.counted @ run.occupancies[:, ::size].sum(1))
-        )
-        return variance, abs(slack), share
+        slack = _SLACK * share * float(np.ptp(self._logged_rewards) * abs(shares.sum()))
+        return variance if _interpolates(shares) else math.inf, slack, share
 
     def _is_untried(
         self, blocks: np.ndarray | int, never: np.ndarray, features: Floats
@@ -199,6 +198,16 @@ def smooth_models(
         yield SmoothModel(
             located, log.rewards, ~episodes.ends, pairs.blocks, centres, width * spacing
         )
+
+
+def _interpolates(shares: Floats) -> bool:
+    """The result is a weighted sum of the log's rewards. Negative weights, or few, extrapolate.
+
+    A policy that drifts out of the log in small steps shows only so: each step alone looks tried.
+    """
+    total = shares.sum()
+    cancels = np.abs(shares).sum() > _MOST_CANCELLING * total
+    return not cancels and bool(total**2 >= _FEWEST_EFFECTIVE_ROWS * (shares @ shares))
 
 
 def _centres(points: Floats, count: int, random: np.random.Generator) -> Floats:

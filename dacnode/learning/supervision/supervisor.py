@@ -60,6 +60,7 @@ class Supervisor:
         self._advice: Action = None
         self._followed: Action = None
         self._filled: Observation = None
+        self._unannounced: Observation = None
         self._kept = 0
         self._cause: str | None = None
         self._overdue, self._whole, self._acted = False, True, False
@@ -99,7 +100,7 @@ class Supervisor:
     def act(self) -> Action:
         self.probability, self._acted = self._certain, True
         if self._cause is not None:
-            self.takeovers[self._cause] += 1
+            self._count_takeover(self._cause)
             return self._applied if self._cause != "unsafe" and self._holding() else self._advice
         if not self._due():
             return self._applied
@@ -180,16 +181,21 @@ class Supervisor:
         unsafe = self._safeguards.is_unsafe(observation)
         cause = "unsafe" if unsafe else "missing" if missing else "unfamiliar" if strange else None
         self._whole = not missing
-        if cause is not None and cause != self._cause:
-            self._occasions[cause] += 1
-            if worth_logging(count := self._occasions[cause]):
-                text = f"the baseline takes over, since {CAUSES[cause]} (time {count})"
-                self._warn("takeover", f"{text}: {observation}")
+        self._unannounced = observation if cause not in (None, self._cause) else None
         self._cause = cause
         failures = self.baseline.failures
         self._advice = self.baseline.advise(observation, self._filled, forbidden, self._applied)
         if self.baseline.failures > failures and worth_logging(failures + 1):
             self._warn("baseline_failed", f"{self.baseline.last_failure}. The last action stays")
+
+    def _count_takeover(self, cause: str) -> None:
+        self.takeovers[cause] += 1
+        if self._unannounced is not None:
+            self._occasions[cause] += 1
+            if worth_logging(count := self._occasions[cause]):
+                readings = ", ".join(f"{each:.6g}" for each in np.ravel(self._unannounced))
+                text = f"the baseline takes over, since {CAUSES[cause]} (time {count})"
+                self._warn("takeover", f"{text}: {readings}")
 
     def _may_keep(self) -> bool:
         return self._applied is not None and not (
