@@ -11,6 +11,7 @@ from dacnode.errors import InputError
 
 _MOST_TITLE_LINES = 20
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_COMMENT = re.compile(r"#(?!([A-Z0/]+[!?]|N/A)\Z)")  # but not a cell's error, such as #DIV/0!
 _FLAGS = {"": False, "0": False, "0.0": False, "false": False, "no": False}
 _FLAGS |= {"1": True, "1.0": True, "true": True, "yes": True}
 
@@ -73,7 +74,7 @@ def read_rows(path: Path, required: tuple[str, ...]) -> Iterator[tuple[int, Row]
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
         named, marks = len(header), set[str]()
         for cells in reader:
-            if not "".join(cells).strip() or cells[0].startswith("#"):
+            if not "".join(cells).strip() or _COMMENT.match(cells[0]):
                 continue
             if "".join(cells[named:]).strip():
                 cause = f"the row has {len(cells)} cells, and the header has {named}"

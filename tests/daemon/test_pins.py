@@ -1,5 +1,6 @@
 """Policy versions, pins and frozen policies, on real daemons."""
 
+import itertools
 import json
 import random
 import subprocess
@@ -125,7 +126,7 @@ def test_the_history_is_bounded_and_keeps_both_recent_and_old_versions():
         versions.add_if_due(policy, Origin(0, 3600.0 * hour, hour, 0.0, "step"), False)
     ages = [500 - origin.steps for origin in PolicyVersions(Path()).origins()]
     assert len(ages) == MOST_VERSIONS and ages[-4:] == [3, 2, 1, 0]
-    assert all(older < 1.5 * newer + 3 for older, newer in zip(ages, ages[1:], strict=False))
+    assert all(older < 1.5 * newer + 3 for older, newer in itertools.pairwise(ages))
 
 
 @pytest.mark.parametrize("action", [0, 1])

@@ -103,6 +103,13 @@ def test_a_log_that_cannot_be_learnt_from_says_why(rows, cause):
         load(from_log(write_log(rows))).check()
 
 
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?"])
+def test_a_cells_error_is_not_taken_for_a_comment(error):
+    Path("log.csv").write_text(f"state,action,reward,next_state\n# note\n0,0,1,0\n{error},1,1,0\n")
+    with pytest.raises(InputError, match=r"log\.csv:4: state must be a finite number"):
+        load(from_log("log.csv")).check()
+
+
 def test_a_log_of_a_fixed_rule_says_that_it_cannot_tell_and_the_policy_stays_with_the_rule():
     rows = [step(0, 0, reward=-1.0, next_state=1), step(1, 2, reward=-3.0)] * 100
     topology = load(from_log(write_log(rows), steps=3000))
