@@ -1,14 +1,14 @@
 """Learning in the time that a plant leaves over, so that it never holds up an action."""
 
 import asyncio
-import os
+import time
 from collections.abc import Callable
 
 from dacnode.node.node import Node
 
 _LONGEST_PAUSE = 0.005  # in case a reply never gets out
 _SMALL_BACKLOG = 8
-_OTHERS_RAN, _REST = 0.00005, 0.01  # seconds
+_NAP, _OTHERS_RAN, _REST = 0.000001, 0.0002, 0.01  # seconds
 
 
 class Practice:
@@ -73,9 +73,10 @@ class Practice:
     def _give_way(self) -> None:
         """Offers the processor to other programs, such as a broker, and rests if one takes it.
 
-        A lower priority would do the same, but would also slow this node's own replies.
+        A lower priority would do the same, but would also slow this node's own replies. And
+        the scheduler may ignore a yield, but never a sleep.
         """
         offered = self._loop.time()
-        os.sched_yield()
+        time.sleep(_NAP)
         if (now := self._loop.time()) - offered > _OTHERS_RAN:
             self._paused_until = now + _REST

@@ -12,7 +12,7 @@ from dacnode.learning.randomness import RandomNumbers
 
 # Whose an entry's action was: the policy's own, or else whether the policy might take it too.
 _NO_ACTION, _UNLIKELY, _LIKELY, _OWN = 0, 1, 2, 3
-_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 4_900_000, 15_000, 32_000_000
+_MOST_STEPS, _USUAL_BYTES, _FEWEST_STEPS, _MOST_BYTES = 100_000, 4_000_000, 15_000, 32_000_000
 _LARGEST_KEPT = 3
 _STRAY = 10.0  # a reward counts as at most this many times the third largest there has been
 
