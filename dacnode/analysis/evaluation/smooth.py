@@ -21,6 +21,7 @@ from dacnode.tasks.log_arrays import LogArrays
 _SHAPES = (1.0, 2.5), (0.7, 1.8), (0.45, 2.2)
 _MOST_BUMPS, _MOST_FEATURES, _ROWS_PER_FEATURE = 400, 900, 15
 MAX_FEATURES = 4000
+_MOST_MULTIPLIED = 8  # inputs whose products are features too, as costs are often squares
 _RIDGES = 3e-5, 3e-4, 3e-3, 3e-2
 _SLACK = 0.5  # of the rewards' range: what the fit may be out by, at an untried step
 _FARTHEST = 6.0  # standard deviations
@@ -73,7 +74,10 @@ class SmoothModel:
         self._own, self._first, *self._next = located
         self._logged_rewards, self._goes_on, self._centres = rewards, goes_on, centres
         self._sharpness, self._blocks = 0.5 / width**2, blocks
-        self._width = size = 1 + centres.shape[1] + len(centres)
+        inputs = centres.shape[1]
+        multiplied = inputs <= _MOST_MULTIPLIED and blocks * inputs**2 <= _MOST_FEATURES
+        self._factors = np.triu_indices(inputs * multiplied)
+        self._width = size = 1 + inputs + len(self._factors[0]) + len(centres)
         grams, sums = np.zeros((blocks, size, size)), np.zeros((blocks, size))
         crossed = np.zeros((len(self._next), blocks, size, blocks, size))
         for block, rows, features in self._chunks():
@@ -170,7 +174,8 @@ class SmoothModel:
 
     def _features(self, points: Floats) -> Floats:
         bumps = np.exp(-self._sharpness * _squared_distances(points, self._centres))
-        return np.column_stack([np.ones(len(points)), points, bumps])
+        products = points[:, self._factors[0]] * points[:, self._factors[1]]
+        return np.column_stack([np.ones(len(points)), points, products, bumps])
 
 
 def smooth_models(
