@@ -136,13 +136,15 @@ def test_shadow_mode_finds_the_best_action_that_was_tried(known):
     assert len(talk.warnings) == (not known)
 
 
-def test_watching_a_controller_that_never_explores_warns_and_moves_nothing():
+def test_watching_a_controller_that_never_explores_warns_and_stays_with_it():
     talk = Talk("shadow")
     for step in range(1100):
         talk.say(step, step % 2, action=step % 2)
         talk.node.advance(step / 1000, 0)
     assert "too little exploration" in talk.warnings[-1]
-    assert talk.node.learner.policy_table() == pytest.approx(1 / 3)
+    table = talk.node.learner.policy_table()
+    assert table[0, 1] > 0.99 and table[1, 0] > 0.99  # each step reports the action before it
+    assert table[2:] == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize(
