@@ -4,6 +4,8 @@ Both run on one thread, and are timed from the log to the figure, without import
 defaults but for a discount of 1. It is given the steps left as a reading, a numbered state as
 one-hot, and standardised readings. Its estimate is noted at several numbers of updates, since it
 has no rule for when to stop.
+
+Both average over the log's own starts, and so share their luck. A second error leaves that out.
 """
 
 import functools
@@ -13,7 +15,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from benchmark.logs import KINDS
+from benchmark.logs import KINDS, PLANTS
 from benchmark.processes import scratch
 from dacnode import evaluate
 
@@ -69,14 +71,30 @@ def theirs(case, seed):
             yield float(value), time.process_time() - began
 
 
+def truth_from_its_starts(case):
+    if case.space.states:  # every episode has the same start
+        return case.truth
+    random, total = np.random.default_rng(0), 0.0
+    states = np.array([row["state"] for row in case.rows[:: case.horizon]] * 4)
+    for _ in range(case.horizon):
+        actions = np.array([case.policy.act(state, greedy=True) for state in states])
+        states, rewards = PLANTS["cart"].step(states, actions, random)
+        total += rewards.mean()
+    return total
+
+
 def run():
     for kind in (kind for kind in KINDS if "episodes" in kind):
         cases = {seed: KINDS[kind](seed) for seed in SEEDS}
         truths = np.array([case.truth for case in cases.values()])
         found = np.array([[ours(case), *theirs(case, seed)] for seed, case in cases.items()])
-        errors = np.abs(found[:, :, 0] - truths[:, None]).mean(0)
+        both = np.array([truths, list(map(truth_from_its_starts, cases.values()))])
+        errors = np.abs(found[:, :, 0] - both[:, :, None]).mean(1).T
         seconds = np.median(found[:, :, 1], 0)
         labels = "dacnode", *(f"d3rlpy, {count:,} updates" for count in UPDATES)
         print(f"{kind}, truths from {truths.min():.1f} to {truths.max():.1f}")
-        for label, error, took in zip(labels, errors, seconds, strict=True):
-            print(f"  {label}: mean error {error:.3f}, {took:.2f} CPU-s ({took / seconds[0]:.0f}×)")
+        for label, (error, own), took in zip(labels, errors, seconds, strict=True):
+            print(
+                f"  {label}: mean error {error:.3f}, from the log's starts {own:.3f}; "
+                f"{took:.2f} CPU-s ({took / seconds[0]:.0f}×)"
+            )
