@@ -6,6 +6,7 @@ one-hot, and standardised readings. Its estimate is noted at several numbers of 
 has no rule for when to stop.
 
 Both average over the log's own starts, and so share their luck. A second error leaves that out.
+Where dacnode finds that a log cannot tell, its figure is the controller's, and counts as it is.
 """
 
 import functools
@@ -89,12 +90,13 @@ def run():
         truths = np.array([case.truth for case in cases.values()])
         found = np.array([[ours(case), *theirs(case, seed)] for seed, case in cases.items()])
         both = np.array([truths, list(map(truth_from_its_starts, cases.values()))])
-        errors = np.abs(found[:, :, 0] - both[:, :, None]).mean(1).T
+        errors = np.abs(found[:, :, 0] - both[:, :, None]).T
         seconds = np.median(found[:, :, 1], 0)
         labels = "dacnode", *(f"d3rlpy, {count:,} updates" for count in UPDATES)
         print(f"{kind}, truths from {truths.min():.1f} to {truths.max():.1f}")
-        for label, (error, own), took in zip(labels, errors, seconds, strict=True):
+        for label, by_log, took in zip(labels, errors, seconds, strict=True):
+            error, own = by_log.mean(0)
             print(
-                f"  {label}: mean error {error:.3f}, from the log's starts {own:.3f}; "
-                f"{took:.2f} CPU-s ({took / seconds[0]:.0f}×)"
+                f"  {label}: mean error {error:.3f}; from the log's starts {own:.3f}, by log "
+                f"{by_log[:, 1].round(2)}; {took:.2f} CPU-s ({took / seconds[0]:.0f}×)"
             )
