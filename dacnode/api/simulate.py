@@ -58,7 +58,11 @@ class Result:
         return closing_table(self.summary)
 
 
-def as_topology(topology: TopologyLike, settings: Mapping[str, Any] | None = None) -> Topology:
+def as_topology(
+    topology: TopologyLike, settings: Mapping[str, Any] | None = None, seed: int | None = None
+) -> Topology:
+    if seed is not None:
+        settings = {**(settings or {}), "seed": seed}
     if isinstance(topology, Topology):
         return topology.changed(settings) if settings else topology
     return load(topology, settings)
@@ -78,9 +82,7 @@ def simulate(
     `settings` maps dotted paths to values, as `--set` does. `watch` is called now and then, and
     stops the run early by returning True.
     """
-    topology = as_topology(
-        topology, {**(settings or {}), **({} if seed is None else {"seed": seed})}
-    )
+    topology = as_topology(topology, settings, seed)
     simulation = Simulation(topology, history)
     with contextlib.nullcontext() if out is None else locked(Path(out)):
         recorder = _Recorder(simulation, None if out is None else Path(out))

@@ -63,14 +63,13 @@ class Saver:
     def _writer(self, now: float, stopping: bool) -> Callable[[], None]:
         """Copies the node's state now, and returns what writes it, from any thread."""
         node, folder, figures = self._node, self._folder, status.status(self._node, now)
-        snapshot, learnt = node.snapshot(now), status.learnt_policy(node)
-        in_charge = learnt if node.fixed_policy is None else node.fixed_policy.stored
+        snapshot, policy = node.snapshot(now), status.policy(node)
         origin = Origin(0, time.time(), node.steps, figures["return"], figures["return_per"])
 
         def write() -> None:
-            folder.save(snapshot, in_charge)
-            if in_charge is learnt:  # a pin must not push the versions before it out
-                folder.versions.add_if_due(learnt, origin, stopping)
+            folder.save(snapshot, policy)
+            if not figures["pinned"]:  # a pin must not push the versions before it out
+                folder.versions.add_if_due(policy, origin, stopping)
 
         return write
 

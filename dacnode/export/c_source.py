@@ -52,26 +52,25 @@ def c_source(program: Program, name: str) -> str:
     takes = (
         "long state" if program.numbered else f"const float observation[{program.observation.size}]"
     )
-    kind, size = "int" if program.discrete else "float", program.action.size
     body = [line for vector, own in names.items() for line in _lines(vector, own, names, program)]
-    act = f"void {name}_act({takes}, {kind} action[{size}])"
-    entries = {act: [_loop(size, f"action[i] = ({kind}){names[program.action]}[i];")]}
-    if program.scores is not None:
-        scored = f"int {name}_scores({takes}, float scores[{program.scores.size}])"
-        keep = _loop(
-            program.scores.size, f"if (scores) scores[i] = (float){names[program.scores]}[i];"
-        )
-        entries = {scored: [keep, f"return (int){names[program.action]}[0];"]}
-    ((core, ending),) = entries.items()
-    functions = [_function(core, body + ending)]
-    if program.scores is not None:
-        act, passed = f"int {name}_act({takes})", "state" if program.numbered else "observation"
-        functions.append(_function(act, [f"return {name}_scores({passed}, 0);"]))
+    action = names[program.action]
+    if program.scores is None:
+        kind, size = "int" if program.discrete else "float", program.action.size
+        copy = _loop(size, f"action[i] = ({kind}){action}[i];")
+        functions = {f"void {name}_act({takes}, {kind} action[{size}])": [*body, copy]}
+    else:
+        size, passed = program.scores.size, "state" if program.numbered else "observation"
+        copy = _loop(size, f"if (scores) scores[i] = (float){names[program.scores]}[i];")
+        body += [copy, f"return (int){action}[0];"]
+        functions = {
+            f"int {name}_scores({takes}, float scores[{size}])": body,
+            f"int {name}_act({takes})": [f"return {name}_scores({passed}, 0);"],
+        }
     kinds = {vector.kind for vector in names}
     return "\n".join(
         [
             _HEADING,
-            "".join(f"{each};\n" for each in dict.fromkeys([act, core])),
+            "".join(f"{each};\n" for each in reversed(functions)),
             f"typedef {real} real;\n",
             *(
                 _table(v, own, program)
@@ -79,7 +78,7 @@ def c_source(program: Program, name: str) -> str:
                 if v.numbers.size and v.kind != "Slice"
             ),
             *(source for kind, source in _FUNCTIONS.items() if kind in kinds),
-            *functions,
+            *(_function(head, lines) for head, lines in functions.items()),
         ]
     )
 

@@ -31,8 +31,6 @@ class Agent:
         self.supervisor = supervisor or Supervisor(learner, Safeguards(), 0)
         self.may_lack = self.supervisor.baseline is not None
         """Whether readings and rewards may be missing."""
-        self.wants_every_step = record is not None or self.supervisor.needed
-        """If not, a source that needs no checking may step the learner itself."""
         self.before_acting: Callable[[], None] | None = None
         self._supervised = self.supervisor.needed
         self.in_episode = False
@@ -43,10 +41,14 @@ class Agent:
         self._observation: Observation = None
         self._forbidden: bytes | None = None
 
+    @property
+    def wants_every_step(self) -> bool:
+        """If not, a source that needs no checking may step the learner itself."""
+        return self.record is not None or self.supervisor.needed
+
     def pin(self, policy: "Policy | None", sample: bool = False) -> None:
         """From the next action on, `policy` acts in the learner's place. None ends that."""
         self.supervisor.pin(policy, sample)
-        self.wants_every_step = self.record is not None or self.supervisor.needed
 
     def begin(
         self,

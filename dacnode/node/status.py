@@ -52,10 +52,8 @@ def policy_table(node: Node) -> Floats | None:
 
 def policy(node: Node) -> PolicyFile:
     """The one that is in charge."""
-    return learnt_policy(node) if node.fixed_policy is None else node.fixed_policy.stored
-
-
-def learnt_policy(node: Node) -> PolicyFile:
+    if node.fixed_policy is not None:
+        return node.fixed_policy.stored
     familiar = node.supervisor.familiar
     return msgspec.structs.replace(
         node.learner.policy(),

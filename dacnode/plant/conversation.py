@@ -84,11 +84,11 @@ class Conversation:
 
     def _take(self, seen: Observation, arrival: Arrival) -> None:
         try:
-            if seen.step:
-                check_follows(seen, self._plant_agent.mode, self._plant_agent.agent.may_lack)
             if arrival == "next" and not self._reply.done:
                 self._plant_agent.observe(seen)
             else:
+                if seen.step:
+                    check_follows(seen, self._plant_agent.mode, self._plant_agent.agent.may_lack)
                 self._plant_agent.begin(seen, first=arrival == "start")
         except InputError as error:
             raise Refused("malformed", str(error)) from None

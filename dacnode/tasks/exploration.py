@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_MOST_ROWS = 2000
+_MOST_ROWS, _ROWS_AT_ONCE = 2000, 64
 _LEAST_SHARE = 0.1  # of the actions' variance
 
 
@@ -14,8 +14,11 @@ def varies_within_states(readings: np.ndarray, actions: np.ndarray) -> bool:
     rows = np.linspace(0, len(readings) - 1, min(len(readings), _MOST_ROWS)).astype(int)
     points, taken = (each[rows].reshape(len(rows), -1) for each in (readings, actions))
     points = (points - points.mean(0)) / (points.std(0) + 1e-30)
-    squares = (points**2).sum(1)
-    distances = squares[:, None] + squares - 2 * points @ points.T
-    np.fill_diagonal(distances, np.inf)
-    nearby = ((taken - taken[distances.argmin(1)]) ** 2).mean(0) / 2
+    squares, nearest = (points**2).sum(1), np.zeros(len(points), int)
+    for first in range(0, len(points), _ROWS_AT_ONCE):
+        some = slice(first, first + _ROWS_AT_ONCE)
+        distances = squares[some, None] + squares - 2 * points[some] @ points.T
+        np.fill_diagonal(distances[:, some], np.inf)
+        nearest[some] = distances.argmin(1)
+    nearby = ((taken - taken[nearest]) ** 2).mean(0) / 2
     return bool((nearby > _LEAST_SHARE * taken.var(0)).any())

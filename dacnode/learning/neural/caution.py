@@ -33,12 +33,11 @@ class CautiousLosses:
         slots = np.asarray(memory.slots)
         taken = np.asarray(memory.actions)[slots].T
         actor.forward()
+        forbidden = np.asarray(memory.forbidden)[slots].T
+        slopes, plausible = imitate(self._heads, actor.output, taken, forbidden)
         if self._heads:
-            forbidden = np.asarray(memory.forbidden)[slots].T
-            slopes, plausible = imitate_choices(self._heads, actor.output, taken, forbidden)
             advantages = self._advantages_of_choices(taken, forbidden)
         else:
-            slopes, plausible = imitate_numbers(actor.output, taken)
             advantages = self._advantages_of_numbers()
         weights = np.exp(np.minimum(advantages / margin, _MOST_LOG_WEIGHT))
         actor.output_slope[:] = slopes * (weights / len(slots))
@@ -80,12 +79,8 @@ class CautiousLosses:
         return np.asarray(np.asarray(self._memory.advice)[np.asarray(self._memory.slots)].T)
 
     def _slopes_to(self, actions: Singles) -> Singles:
-        memory, outputs = self._memory, self._actor.output
-        if self._heads:
-            forbidden = np.asarray(memory.forbidden)[np.asarray(memory.slots)].T
-            slopes, _ = imitate_choices(self._heads, outputs, actions, forbidden)
-        else:
-            slopes, _ = imitate_numbers(outputs, actions)
+        forbidden = np.asarray(self._memory.forbidden)[np.asarray(self._memory.slots)].T
+        slopes, _ = imitate(self._heads, self._actor.output, actions, forbidden)
         return slopes / np.float32(actions.shape[1])
 
     def _advantages_of_choices(self, taken: Singles, forbidden: np.ndarray) -> Floats:
@@ -105,10 +100,19 @@ class CautiousLosses:
         return np.asarray(of_taken - critic.output[0])
 
 
-def imitate_choices(
+def imitate(
+    heads: list[int], outputs: Singles, taken: Singles, forbidden: np.ndarray
+) -> tuple[Singles, np.ndarray]:
+    """The loss's slopes by the actor's outputs, and whether it might have acted so too."""
+    if heads:
+        return _imitate_choices(heads, outputs, taken, forbidden)
+    return _imitate_numbers(outputs, taken)
+
+
+def _imitate_choices(
     heads: list[int], logits: Singles, taken: Singles, forbidden: np.ndarray
 ) -> tuple[Singles, np.ndarray]:
-    """The cross-entropy's slopes by the logits, and whether the actor might have chosen so too."""
+    """By cross-entropy."""
     slopes, samples = _allowed(logits, forbidden).copy(), np.arange(taken.shape[1])
     plausible, first = np.ones(len(samples), bool), 0
     for options, count in zip(taken.astype(int), heads, strict=True):
@@ -121,8 +125,8 @@ def imitate_choices(
     return slopes, plausible
 
 
-def imitate_numbers(outputs: Singles, taken: Singles) -> tuple[Singles, np.ndarray]:
-    """The same for continuous actions. The loss's slope ignores tanh's, so it never saturates."""
+def _imitate_numbers(outputs: Singles, taken: Singles) -> tuple[Singles, np.ndarray]:
+    """The loss's slope ignores tanh's, so it never saturates."""
     errors = np.tanh(outputs[: len(taken)]) - taken
     slopes = np.vstack([errors, 0.01 * (outputs[len(taken) :] - _NARROW)])
     return slopes, (errors**2).mean(0) < _PLAUSIBLE_DISTANCE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dacnode.learning.neural.action_code import ActionCode
-from dacnode.learning.neural.caution import imitate_choices, imitate_numbers
+from dacnode.learning.neural.caution import imitate
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
 from dacnode.learning.neural.network import Perceptron, layer_shapes, randomise
 from dacnode.learning.neural.optimiser import Adam
@@ -40,10 +40,7 @@ def clone(
     for update, batch in enumerate(random.integers(len(rows), size=(_UPDATES, _BATCH), dtype="i4")):
         scale.standardise(readings, batch, actor.input)
         actor.forward()
-        if code.heads:
-            slopes, _ = imitate_choices(code.heads, actor.output, codes[batch].T, masks[batch].T)
-        else:
-            slopes, _ = imitate_numbers(actor.output, codes[batch].T)
+        slopes, _ = imitate(code.heads, actor.output, codes[batch].T, masks[batch].T)
         actor.output_slope[:] = slopes / _BATCH
         actor.differentiate()
         adam.step(_FIRST_STEP * (1 - update / _UPDATES), 1.0)
