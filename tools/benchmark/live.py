@@ -17,6 +17,7 @@ from dacnode.api.sweep import local_cores
 from dacnode.tasks.task import import_object
 
 SEEDS = range(1, 11)
+GRAPHS = {"ring": {}, "isolated": {"graph.kind": "none"}}
 
 
 class Example(NamedTuple):
@@ -99,6 +100,6 @@ def show(label, outcomes):
 def run():
     with local_cores() as pool:
         for example in HOUSES, TOWERS:
-            for label, settings in ("ring", {}), ("isolated", {"graph.kind": "none"}):
+            for label, settings in GRAPHS.items():
                 jobs = [pool.submit(in_simulator, example, seed, settings) for seed in SEEDS]
                 show(f"{example.name}, {label}", [job.result() for job in jobs])

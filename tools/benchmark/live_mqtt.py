@@ -1,13 +1,13 @@
-"""The houses of `live` again, with a real daemon each, in lock-step over MQTT. Three seeds."""
+"""The houses of `live` again, with a real daemon each, in lock-step over MQTT."""
 
 import asyncio
 
-from benchmark.live import HOUSES, Metered, declared, outcome, show
+from benchmark.live import GRAPHS, HOUSES, Metered, declared, outcome, show
 from benchmark.processes import daemons
 from dacnode import Plant
 from dacnode.plant.access import broker_of
 
-SEEDS = range(1, 4)
+SEEDS = range(1, 11)
 
 
 async def serve(plant, name, meter, steps):
@@ -16,8 +16,8 @@ async def serve(plant, name, meter, steps):
         reply = await plant.observe(name, *meter.step(reply.action))
 
 
-async def over_mqtt(seed):
-    plain = HOUSES.topology()
+async def over_mqtt(seed, settings):
+    plain = HOUSES.topology(settings)
     meters = {
         name: Metered("heating:House", plain.folder, f"{seed} {name}", **node.env.options)
         for name, node in plain.nodes.items()
@@ -34,4 +34,6 @@ async def over_mqtt(seed):
 
 
 def run():
-    show("houses, ring, over MQTT", [asyncio.run(over_mqtt(seed)) for seed in SEEDS])
+    for label, settings in GRAPHS.items():
+        outcomes = [asyncio.run(over_mqtt(seed, settings)) for seed in SEEDS]
+        show(f"houses, {label}, over MQTT", outcomes)
