@@ -109,6 +109,26 @@ while True:
         assert any((Policy.load("node").table() == table).all() for table in tables)
 
 
+def test_a_node_killed_as_it_takes_up_a_pin_comes_back_with_that_pin(fleet):
+    fleet.write(["a"])
+    policies = [Policy.load(always(action)) for action in (0, 1)]
+    node, draw = fleet.start("a"), random.Random(0)
+    eventually(Path("run/node-a/policy.json").exists)
+    for count in range(1, 5):
+        policy = policies[count % 2]
+        PolicyVersions(Path("run/node-a")).pin(policy.stored, False)
+        time.sleep(draw.uniform(0, 0.5))  # it saves within that time
+        node.kill()
+        node.wait()
+        before = len(logged("run/node-a", "resumed"))
+        node = fleet.start("a")
+        eventually(lambda before=before: len(logged("run/node-a", "resumed")) > before)
+        np.testing.assert_allclose(Policy.load("run/node-a").table(), policy.table())
+    node.terminate()
+    assert node.wait() == 0 and not logged("run/node-a", "damaged")
+    np.testing.assert_allclose(read_json("run/node-a/result.json")["policy"], policy.table())
+
+
 def test_a_damaged_pin_changes_nothing_and_stops_a_start(fleet):
     fleet.write(["a"])
     node = fleet.start("a")

@@ -124,6 +124,25 @@ def test_actions_untried_in_some_states_are_named_and_not_preferred():
     assert simulate(topology).table(1)[1, 1] > 0.95
 
 
+def test_an_action_that_never_appears_is_named():
+    rows = [step([k / 100], k % 2 * 2, next_state=[0.5]) for k in range(100)]
+    warnings = load(from_log(write_log(rows))).check()
+    assert any("action 1, never tried" in warning for warning in warnings)
+
+
+@pytest.mark.parametrize("exploration", [0, 0.15])
+@pytest.mark.parametrize("rule", [lambda x: x[0] > 0, lambda x: abs(x[1]) > 0.7, sum])
+def test_a_fixed_rule_is_told_from_exploration_among_many_readings(rule, exploration):
+    draw = np.random.default_rng(0)
+    states = draw.normal(size=(3000, 5)).tolist()
+    actions = [
+        int(draw.integers(2) if draw.random() < exploration else rule(x) > 0) for x in states
+    ]
+    rows = [step(x, action, next_state=x) for x, action in zip(states, actions, strict=True)]
+    warnings = load(from_log(write_log(rows))).check()
+    assert any("cannot tell" in warning for warning in warnings) == (not exploration)
+
+
 def test_a_forced_action_is_not_credited():
     rows = [step(0, 0, reward=1), step(0, 1, reward=0), step(0, 1, reward=5, forced=True)] * 500
     np.random.default_rng(0).shuffle(rows)

@@ -6,7 +6,7 @@ one-hot, and standardised readings. Its estimate is noted at several numbers of 
 has no rule for when to stop.
 
 Both average over the log's own starts, and so share their luck. A second error leaves that out.
-Where dacnode finds that a log cannot tell, its figure is the controller's, and counts as it is.
+Where dacnode finds that a log cannot tell, its rough guess counts as it is.
 """
 
 import functools

@@ -56,15 +56,20 @@ def score_on_log(
     sound = [each for each in found if each is not None and each.variance < math.inf]
     sound = [each for each in sound if widest.low <= each.mean <= widest.high]
     untried = np.median([each.untried for each in found if each is not None] or [0])
-    if untried > _MOST_UNTRIED:
-        return unknown(
-            f"in about {min(untried, 1):.0%} of its steps, the policy does what the logged "
-            "controller never tried in such a state"
-        )
-    if 2 * len(sound) <= len(found):
-        if not (space.states or varies_within_states(log.states, log.actions)):
+    if untried > _MOST_UNTRIED or 2 * len(sound) <= len(found):
+        explores = space.states or varies_within_states(log.states, log.actions)
+        # Fits to a controller that never varies are no guide at all.
+        fits = [each.mean for each in found if each is not None and explores and not space.states]
+        guess = float(np.clip(np.median(fits or [logged]), *widest))
+        if untried > _MOST_UNTRIED:
+            return unknown(
+                f"in about {min(untried, 1):.0%} of its steps, the policy does what the logged "
+                "controller never tried in such a state",
+                guess,
+            )
+        if not explores:
             return unknown("its controller hardly varies, and the policy acts otherwise")
-        return unknown("the policy leads to states that the log says too little about")
+        return unknown("the policy leads to states that the log says too little about", guess)
     mean, variance, slack = _combined(sound)
     own, of_difference = episodes.sampling_variances(np.median([e.at_starts for e in sound], 0))
     quantile = student_quantile(episodes.count - 1)
