@@ -1,13 +1,14 @@
 """The few types and functions that every package uses."""
 
 from hashlib import blake2b
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
+_Number = TypeVar("_Number", int, float)
 
 
 class Logger(Protocol):
@@ -19,6 +20,10 @@ class Logger(Protocol):
 def digest(*parts: object) -> int:
     """A 63-bit number that follows from `parts` on every machine."""
     return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+
+
+def lower_median(values: list[_Number]) -> _Number:
+    return sorted(values)[(len(values) - 1) // 2]
 
 
 def worth_logging(count: int) -> bool:

@@ -3,6 +3,8 @@
 from collections import Counter
 
 from dacnode.basics import Floats
+from dacnode.consensus.conduct import Conduct
+from dacnode.consensus.offset import Offset
 from dacnode.consensus.wire import Header, Refused
 
 UNHEARD = -(2**60)
@@ -23,8 +25,19 @@ class Link:
         self.weight = 0.0
         self.turn = UNHEARD
         self.finished_hops = 0
-        self.held_before = False
+        self.fleet_steps = self.since_change = 0
+        self.gradient_size = self.reward_range = 0.0
+        self.joining = self.opposed = False
         self.values: Floats | None = None
+        self.whole: Floats | None = None
+        """The latest values that had the potentials."""
+        self.measured: Floats | None = None
+        self.far, self.pulls, self.remoteness, self.offset = False, False, 0.0, Offset()
+        """How far those two are from this node's own. See `node/scrutiny.py`."""
+        self.weight_ratio = self.tension_per_size = 1.0
+        """What its declared weight allows."""
+        self.conduct = Conduct()
+        self.trusted = self.lagging = False
         self.queue: dict[int, tuple[Header, Floats]] = {}  # lock-step only, by turn
         self.reports = b""
         self.boot: int | None = None
@@ -32,7 +45,7 @@ class Link:
         self.received = 0
         self.missed = 0
         self.drops: Counter[str] = Counter()
-        self.quarantined_until = float("-inf")
+        self.may_lead_at = self.quarantined_until = float("-inf")
         self._offences: list[float] = []
         self._earlier_boots: dict[int, int] = {}
 
@@ -62,13 +75,22 @@ class Link:
             self.boot = header.boot
             self.forget()
         self.sequence = header.sequence
-        self.turn = header.turn
+        self.turn, self.fleet_steps = header.turn, header.fleet_steps
+        self.since_change = header.since_change
+        self.gradient_size, self.reward_range = header.gradient_size, header.reward_range
+        self.joining, self.opposed = header.joining, header.opposed
         self.heard_at = now
         self.received += 1
         return restarted
 
+    def is_apart(self, fleet_steps: int, margin: int) -> bool:
+        """Whether it is still joining, with values from another history than this node's."""
+        return self.joining and abs(self.fleet_steps - fleet_steps) > margin
+
     def forget(self) -> None:
-        self.values = None
+        self.values = self.whole = None
+        self.far = False
+        self.offset.clear()
         self.finished_hops = 0
         self.queue.clear()
 

@@ -2,20 +2,28 @@
 
 No one hears an out-neighbour die. So each node reports which of its own in-neighbours are silent,
 every message carries the newest report of every node that ever made one, and each node balances
-the part of the graph that those reports leave it in. A healthy fleet has no reports.
+the part of the graph that those reports leave it in. A report also names the
+in-neighbours that are out of line (see `conduct.py`). A healthy fleet has no reports.
 """
 
-from dacnode.basics import Floats, Logger
+from collections.abc import Mapping
+
+from dacnode.basics import Floats, Logger, worth_logging
 from dacnode.consensus import wire
+from dacnode.consensus.convictions import convictions
 from dacnode.consensus.graph import listed
 from dacnode.consensus.link import QUARANTINE_SECONDS, Link
 from dacnode.consensus.mixing import Mixer
 from dacnode.consensus.wire import Header, Refused
-from dacnode.learning.shared import SharedVector
+from dacnode.learning.shared import FAR, OUT_OF_RANGE, SharedVector
 from dacnode.settings.fleet import Network
 
+_FAR, _OUT_OF_RANGE = FAR, OUT_OF_RANGE  # the C copies
 _HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, reorder and fail
 _SAY_WAITING_AFTER = 2.0
+_MOST_TURNS, _MOST_LEAD = 2**48, 2**20  # beyond the first, a turn may lead by the second
+_MOST_STEPS = 2**56
+_NO_REPORT: tuple[int, list[str], list[str]] = 0, [], []
 
 
 class Neighbours:
@@ -31,13 +39,21 @@ class Neighbours:
         self.mixed: list[Link] = []
         """The live links within this node's part of the graph."""
         self.packed_reports = b""
+        self.joining = True
+        """Whether this node is new, or has been alone. See `node/joining.py`."""
+        self.convicted: list[str] = []
+        """The nodes of the whole fleet that most of their listeners accuse."""
+        self.rebalances = self._convictions = 0
         self.check_at = 0.0
         self._shared, self._log = shared, log
         self._reports: wire.Reports = {}
         self._members: list[str] | None = None
 
-    def set_graph(self, mixer: Mixer, network: Network, now: float) -> None:
-        """Takes up a graph, at the start or after a reload."""
+    def set_graph(
+        self, mixer: Mixer, declared: Mapping[str, float], network: Network, now: float
+    ) -> None:
+        """Takes up a graph at the start or a reload, with its own and its senders' `weight`."""
+        self._declared = declared
         self.mixer, self.varies, self._timeout = mixer, mixer.varies, network.timeout
         graph = mixer.graph
         patience = max(network.start_timeout, network.timeout)
@@ -53,7 +69,9 @@ class Neighbours:
         self._members = None
         self._rebalance()
 
-    def screen(self, link: Link, data: bytes, now: float) -> tuple[Header, Floats | None] | None:
+    def screen(
+        self, link: Link, data: bytes, turn: int, now: float
+    ) -> tuple[Header, Floats | None] | None:
         """Returns a message that passes every check. Counts one that does not."""
         shared = self._shared
         try:
@@ -71,7 +89,13 @@ class Neighbours:
             has_values = count in (shared.brief_size, shared.whole_size)
             if count and not has_values:
                 raise Refused("size", f"it has {count} values, not {shared.whole_size}")
-            if has_values and not shared.admits(values):
+            if (
+                header.turn > max(turn + _MOST_LEAD, _MOST_TURNS)
+                or header.fleet_steps > _MOST_STEPS
+            ):
+                raise Refused("range", "it counts more rounds or steps than any fleet has taken")
+            verdict = shared.examine(values) if has_values else _FAR
+            if verdict == _OUT_OF_RANGE:
                 raise Refused("range", "it has a value that is not finite or is outside the box")
             news = None if header.reports == link.reports else wire.decode_reports(header.reports)
         except Refused as refusal:
@@ -80,6 +104,8 @@ class Neighbours:
         if link.take(header, now):
             self._log("info", "restarted", f"node {link.name} has restarted", neighbour=link.name)
         link.silent_at = now + self._timeout
+        if has_values:
+            link.far = verdict == _FAR
         if news is not None:
             link.reports = header.reports
             self._merge(news)
@@ -141,33 +167,62 @@ class Neighbours:
             link.forget()
             self._rebalance()
 
+    def accuse(self) -> None:
+        """Call it when a link's `conduct.accused` has changed."""
+        self._report()
+        self._convict()
+
     def _merge(self, news: wire.Reports) -> None:
         senders = self.mixer.graph.senders
         changed = False
-        for reporter, (version, silent) in news.items():
+        for reporter, (version, *lists) in news.items():
             if reporter in senders:
-                report = version, sorted(set(silent).intersection(senders[reporter]))
-                if report > self._reports.get(reporter, (0, [])):
-                    self._reports[reporter], changed = report, True
+                silent, accused = (sorted(set(k).intersection(senders[reporter])) for k in lists)
+                if (version, silent, accused) > self._reports.get(reporter, _NO_REPORT):
+                    self._reports[reporter], changed = (version, silent, accused), True
         if changed:
             self._rebalance()
 
-    def _rebalance(self) -> None:
+    def _report(self) -> None:
         silent = sorted(name for name, link in self.links.items() if not link.alive)
-        version, reported = self._reports.get(self.name, (0, []))
-        if reported != silent:  # this also outbids a report from before a restart
-            self._reports[self.name] = min(version + 1, 2**60), silent
+        accused = sorted(k for k, link in self.links.items() if link.alive and link.conduct.accused)
+        version, *reported = self._reports.get(self.name, _NO_REPORT)
+        if reported != [silent, accused]:  # this also outbids a report from before a restart
+            self._reports[self.name] = min(version + 1, 2**60), silent, accused
         self.packed_reports = wire.encode_reports(self._reports)
-        down = frozenset((s, r) for r, (_, names) in self._reports.items() for s in names)
+
+    def _rebalance(self) -> None:
+        self._report()
+        down = frozenset((s, r) for r, (_, names, _) in self._reports.items() for s in names)
         self.part = self.mixer.part(self.name, down)
         self.span = self.part.span
         weights = self.part.weights[self.name]
+        self._shared.mixing_turns = self.span**2 / 4  # as on a line, the slowest of graphs
+        least = min([each for each in self._declared.values() if each > 0], default=1.0)
         for name, link in self.links.items():
             link.weight = weights.get(name, 0.0)
+            declared = max(least, self._declared[name], self._declared[self.name])
+            link.weight_ratio = declared / least
+            link.tension_per_size = declared / (sum(self.part.weights.get(name, {}).values()) or 1)
         self.mixed = [link for link in self.links.values() if link.name in weights]
+        self.joining |= not self.mixed
+        self.rebalances += 1
+        self._convict()
         before, self._members = self._members, self.part.members
         if before is not self._members and (before or down) and before != self._members:
             self._report_members()
+
+    def _convict(self) -> None:
+        accusers = {name: accused for name, (_, _, accused) in self._reports.items() if accused}
+        convicted = convictions(self.part, accusers)
+        for name, link in self.links.items():
+            if name in convicted and not link.conduct.convicted:
+                self._convictions += 1
+                if worth_logging(self._convictions):
+                    text = f"node {name} is far from all its neighbours, and is left out until it"
+                    self._log("warning", "left_out", f"{text} is back in line", neighbour=name)
+            link.conduct.convicted = name in convicted
+        self.convicted = convicted
 
     def _report_members(self) -> None:
         members, everyone = set(self.part.members), self.mixer.part(self.name).members

@@ -13,11 +13,12 @@ import numpy as np
 
 from dacnode.basics import Floats
 
-VERSION = 1
+VERSION = 2
 RUNNING, FINAL, LEAVING = 0, 1, 2
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Tally = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
-Reports = dict[str, tuple[Tally, list[str]]]
+Size = Annotated[float, msgspec.Meta(ge=0, le=1e200)]
+Reports = dict[str, tuple[Tally, list[str], list[str]]]
 
 _MARK = b"dn"
 _PREFIX = struct.Struct("<2sBBI")  # mark, version, bytes per value, number of values
@@ -43,6 +44,11 @@ class Header(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=Fal
     finished_hops: Tally
     phase: Literal[0, 1, 2]
     reports: bytes
+    joining: bool
+    opposed: bool
+    since_change: Tally
+    gradient_size: Size
+    reward_range: Size
 
 
 _decode_header = msgspec.msgpack.Decoder(Header).decode
@@ -51,7 +57,7 @@ _pack = msgpack.Packer().pack
 
 def size_limit(floats: int, name_bytes: int) -> int:
     """`name_bytes` covers the names in a report of every link."""
-    return 8 * floats + 2 * name_bytes + 65_536
+    return 8 * floats + 3 * name_bytes + 65_536
 
 
 def encode(values: np.ndarray, header: tuple[object, ...]) -> bytes:

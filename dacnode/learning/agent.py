@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dacnode.errors import InputError
+from dacnode.learning.arrays import restore
 from dacnode.learning.learner import FORCED, UNKNOWN, USUAL, Learner
 from dacnode.learning.observations import Mask, checked_mask, checked_observation
+from dacnode.learning.screen import OutlierScreen
 from dacnode.learning.space import Action, Observation, checked_action, same_action
 from dacnode.learning.supervision.safeguards import Safeguards
 from dacnode.learning.supervision.supervisor import Supervisor
@@ -24,10 +26,15 @@ class Agent:
     """Call `begin`, then `act` and `observe` in turn. Bad input raises and changes nothing."""
 
     def __init__(
-        self, learner: Learner, record: Recorder | None = None, supervisor: Supervisor | None = None
+        self,
+        learner: Learner,
+        record: Recorder | None = None,
+        supervisor: Supervisor | None = None,
+        warn: Callable[[str, str], None] = lambda event, text: None,
     ) -> None:
         self.learner, self.space, self.progress = learner, learner.space, learner.progress
         self.record = record
+        self._screen = OutlierScreen(self.space, warn)
         self.supervisor = supervisor or Supervisor(learner, Safeguards(), 0)
         self.may_lack = self.supervisor.baseline is not None
         """Whether readings and rewards may be missing."""
@@ -45,6 +52,16 @@ class Agent:
     def wants_every_step(self) -> bool:
         """If not, a source that needs no checking may step the learner itself."""
         return self.record is not None or self.supervisor.needed
+
+    @property
+    def outliers(self) -> int:
+        return self._screen.outliers
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return self._screen.arrays()
+
+    def restore(self, saved: dict[str, bytes]) -> None:
+        restore(self.arrays(), saved)
 
     def pin(self, policy: "Policy | None", sample: bool = False) -> None:
         """From the next action on, `policy` acts in the learner's place. None ends that."""
@@ -64,6 +81,7 @@ class Agent:
         if applied is not None:
             self.supervisor.keep(checked_action(space, applied))
         self._observation, self._forbidden = seen
+        self._screen.begin(seen[0], self.progress.steps)
         if first:
             self.progress.begin_episode()
         self._supervised = self.supervisor.needed
@@ -80,7 +98,7 @@ class Agent:
         chooser = self.supervisor if self._supervised else self.learner
         chosen = self._chosen = chooser.act()
         probability = chooser.probability
-        self.probability = None if probability == UNKNOWN else probability
+        self.probability = None if probability == UNKNOWN else float(probability)
         return chosen if isinstance(chosen, int) else chosen.copy()  # the caller may write to it
 
     def observe(
@@ -128,8 +146,13 @@ class Agent:
             optional |= {"discount": discount, "forced": bool(forced) or None}
             self.record(step | {key: value for key, value in optional.items() if value is not None})
         chance = FORCED if forced else UNKNOWN if probability is None else probability
+        if not self._screen.admits(reward, terminated, seen, self.progress.steps):
+            reward, lacks_reward = math.nan, True
         outcome = reward, 0.0 if terminated else USUAL if discount is None else discount
-        if not self._supervised:
+        if lacks_reward and not self._supervised:
+            if not (terminated or truncated):
+                self.learner.begin(seen, forbidden, False)
+        elif not self._supervised:
             taken = applied if chosen is None else chosen
             self.learner.observe(taken, chance, *outcome, seen, forbidden)
         else:

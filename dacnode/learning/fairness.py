@@ -14,6 +14,7 @@ from dacnode.errors import RunError
 
 Weighting = Callable[[float], float]
 AVERAGES = 3  # of |V|, c u and c u x
+REACH = 8  # times its own, that a node finds a neighbour's averages in line
 _FARTHEST = 30.0  # in e-folds; it keeps the averages within a float32
 _NUDGE = 1e-5
 _MEMORY = 0.02

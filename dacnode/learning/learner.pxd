@@ -5,7 +5,7 @@ cdef class Learner:
     cdef readonly object space
     cdef readonly SharedVector shared
     cdef readonly Progress progress
-    cdef public bint needs_probabilities, resting
+    cdef public bint needs_probabilities, resting, sends_whole
     cdef public double boldness
     cdef public double probability, backlog
     cdef public long long overlap
@@ -19,4 +19,3 @@ cdef class Learner:
     cpdef bint practise(self) except -1
     cpdef long long round_steps(self, long long fleet_steps) except -1
     cpdef void end_round(self, long long turn, long long fleet_steps, long long members, double pace)
-    cpdef bint sends_whole(self, long long turn) except -1

@@ -7,6 +7,8 @@ way in for a neighbour's values.
 import inspect
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from dacnode.basics import Floats
 from dacnode.learning.progress import Progress
 from dacnode.learning.shared import SharedVector
@@ -38,6 +40,8 @@ class Learner:
         """Whether its actor is to take no steps for now."""
         self.boldness = 1.0
         """From 0 to 1: how freely `act_beside` may leave the advice."""
+        self.sends_whole = True
+        """Whether this round's message needs more than the brief part of `shared`."""
         self.overlap = 0
         """How far a node's steps may trail the fleet's and still count as taken alongside them.
 
@@ -90,10 +94,6 @@ class Learner:
         """
         raise NotImplementedError
 
-    def sends_whole(self, turn: int) -> bool:
-        """Whether this turn's message needs more than the brief part of `shared`."""
-        return True
-
     def finite(self) -> bool:
         raise NotImplementedError
 
@@ -108,9 +108,9 @@ class Learner:
         """For numbered states and one discrete action: a row of probabilities per state."""
         raise NotImplementedError
 
-    def snapshot(self) -> dict[str, bytes]:
-        """All that `restore` needs besides `progress`, as little-endian arrays."""
+    def arrays(self) -> dict[str, np.ndarray]:
+        """All that `restore` needs besides `progress`. They may be the ones that it works on."""
         raise NotImplementedError
 
-    def restore(self, arrays: dict[str, bytes]) -> None:
+    def restore(self, saved: dict[str, bytes]) -> None:
         raise NotImplementedError

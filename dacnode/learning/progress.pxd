@@ -4,7 +4,7 @@ cdef double _SMOOTHING, _RECENT, _SLOWEST
 
 @cython.final
 cdef class Progress:
-    cdef public long long steps, episodes, episode_steps
+    cdef public long long steps, episodes, episode_steps, changes
     cdef public double episode_reward, mean_length, mean_return, mean_reward, mean_squared_error
 
     cpdef void begin_episode(self) noexcept

@@ -11,6 +11,8 @@ class Progress:
     def __init__(self) -> None:
         self.steps = 0
         self.episodes = 0
+        self.changes = 0
+        """How often the task has seemed to change."""
         self.episode_steps = 0
         self.episode_reward = 0.0
         self.mean_length = 1.0

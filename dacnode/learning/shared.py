@@ -1,65 +1,133 @@
 """The shared vector: all that the exchange knows of a learner's parameters.
 
-Whatever a neighbour sends reaches the learner through this class and no other way.
+Whatever a neighbour sends reaches the learner through this class and no other way. The vector has
+a brief part, which is averaged, and may end in potentials, which `tracking.py` explains.
 """
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from dacnode.basics import Floats
 
 UNBOUNDED = 1e30  # what counts as finite; it fits a float32
+NEVER_CHANGED = 2**60
 _ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a limit outwards
+_TINY = 1e-100
+OUT_OF_RANGE, NEAR, FAR = _OUT_OF_RANGE, _NEAR, _FAR = range(3)  # and their C copies
+
+
+class Section(NamedTuple):
+    """A run of values, and how far an honest neighbour's can be from this node's own."""
+
+    end: int
+    low: float = -UNBOUNDED
+    high: float = UNBOUNDED
+    reach: float = 0.0
+    relative: float = 0.0
+    """Added to the reach: so many times the value `unit_offset` places on."""
+    unit_offset: int = 0
+    summed: bool = False
+    """Whether the reach holds for the sum over the section, and not for each value."""
+    weight_power: int = 0
+    """The reach of a heavier neighbour grows with this power of its weight."""
 
 
 class SharedVector:
     """A message has all of `values`, or only the first `brief_size`."""
 
     def __init__(
-        self,
-        values: Floats,
-        limits: list[tuple[int, float, float]],
-        brief_size: int,
-        policy_size: int,
-        policy_unit: float,
+        self, values: Floats, sections: list[Section], policy_size: int, policy_unit: float
     ) -> None:
-        """`limits` has the end, lowest and highest value of each section, in order.
-
-        The first `policy_size` values are the actor's weights.
-        """
+        """`sections` cover the brief part. The first `policy_size` values are the actor's."""
         self.values = self._values = values
-        self.brief_size, self.whole_size = brief_size, len(values)
+        self.brief_size, self.whole_size = sections[len(sections) - 1].end, len(values)
         self.mixes = self.adoptions = 0
-        self._limits = np.array(limits, float) * [1, _ROUNDING, _ROUNDING]
+        self._given, self._sections = sections, np.array(sections, float)
         self._policy_size, self._policy_unit = policy_size, policy_unit
+        self.inflow, self.push = np.zeros((2, self.whole_size - self.brief_size))
+        """By potential: the links' net flow, and the node's own mean gradient."""
+        self.gradient_size = self.usual_size = 0.0
+        """Per unit of declared weight: this node's, and the median of its neighbourhood."""
+        self.reward_range = self.usual_range = 0.0
+        """The same for the distance from the lowest reward to the highest."""
+        self.since_change = self.heard_since_change = NEVER_CHANGED
+        """Steps since a task last changed: as this node tells it, and the least that it hears."""
+        self.push_square, self.reach = 0.0, sections[0].reach
+        self.own_tension = 0.0
+        """What one usual task puts on a link of this node, or 0 while that is not known."""
+        self.mixing_turns = 1.0
+        """About how many rounds the graph takes to even a difference out."""
 
-    def admits(self, values: Floats) -> bool:
-        """Whether a neighbour's values all lie within their limits."""
-        start = 0
-        for section in range(self._limits.shape[0]):
-            end = min(int(self._limits[section, 0]), values.shape[0])
-            if not within(values, start, end, self._limits[section, 1], self._limits[section, 2]):
-                return False
+    def set_reach(self, reach: float) -> None:
+        """That of the first section, which follows the actor's step."""
+        self.reach = self._sections[0, 3] = reach
+
+    def examine(self, values: Floats) -> int:
+        """Whether a neighbour's values are `OUT_OF_RANGE`, `NEAR`, or `FAR` from this node's."""
+        own, table, start, verdict = self._values, self._sections, 0, _NEAR
+        for row in range(table.shape[0]):
+            end = int(table[row, 0])
+            low, high, reach = table[row, 1] * _ROUNDING, table[row, 2] * _ROUNDING, table[row, 3]
+            if table[row, 4] > 0.0 or not _near(values, own, start, end, low, high, reach):
+                if not within(values, start, end, low, high):
+                    return _OUT_OF_RANGE
+                if table[row, 4] == 0.0 or self._mean_reaches(values, start, row) > 1.0:
+                    verdict = _FAR
             start = end
-        return True
+        if not within(values, start, values.shape[0], -UNBOUNDED, UNBOUNDED):
+            return _OUT_OF_RANGE
+        return verdict
+
+    def remoteness(self, values: Floats, weight_ratio: float) -> float:
+        """The mean distance in reaches, in the section where that is largest."""
+        table, start, largest = self._sections, 0, 0.0
+        for row in range(table.shape[0]):
+            allowance = math.pow(weight_ratio, table[row, 7])
+            largest = max(largest, self._mean_reaches(values, start, row) / allowance)
+            start = int(table[row, 0])
+        return largest
+
+    def within_reach(self, values: Floats) -> Floats:
+        """A neighbour's values, with any that are too far brought in to the edge of the reach."""
+        start, own, limited = 0, self.values, np.array(values[: self.brief_size])
+        for section in self.sections():
+            span, units = slice(start, section.end), slice(start + section.unit_offset, None)
+            unit = np.abs(own[units][: section.end - start])
+            unit = unit.sum(keepdims=True) if section.summed else unit
+            reach = section.reach + section.relative * np.where(unit > 0, unit, UNBOUNDED)
+            limited[span] = limited[span].clip(own[span] - reach, own[span] + reach)
+            start = section.end
+        return limited
+
+    def sections(self) -> list[Section]:
+        return [self._given[0]._replace(reach=self.reach), *self._given[1:]]
 
     def mix(self, terms: list[tuple[Floats, float]], factor: float) -> None:
         """Eq. 20, over pairs of a neighbour's values and its weight, times `factor`."""
-        own_brief = 1.0
-        own_rest = 1.0
-        for values, weight in terms:
-            own_brief -= weight * factor
-            if len(values) > self.brief_size:
-                own_rest -= weight * factor
+        own_weight = 1.0
+        for _, weight in terms:
+            own_weight -= weight * factor
         for values, weight in terms:  # the node's own weight goes in with the first
-            self._blend(values, weight * factor, own_brief, own_rest)
-            own_brief = 1.0
-            if len(values) > self.brief_size:
-                own_rest = 1.0
+            _blend(self._values, values, self.brief_size, own_weight, weight * factor)
+            own_weight = 1.0
         self.mixes += len(terms) > 0
+
+    def add_flow(self, values: Floats, weight: float) -> float:
+        """Returns how much of this node's push the neighbour's potentials are set against."""
+        own, first, against = self._values, self.brief_size, 0.0
+        inflow, push = self.inflow, self.push
+        for k in range(inflow.shape[0]):
+            difference = values[first + k] - own[first + k]
+            inflow[k] += weight * difference
+            against -= difference * push[k]
+        return against / self.push_square if self.push_square > 0.0 else 0.0
 
     def adopt(self, values: Floats) -> None:
         """Replaces the whole vector."""
         self.values[:] = values
+        self.inflow[:] = 0.0
         self.adoptions += 1
 
     def distance(self, values: Floats) -> float:
@@ -69,13 +137,23 @@ class SharedVector:
             largest = max(largest, abs(self._values[k] - values[k]))
         return largest / self._policy_unit
 
-    def _blend(self, values: Floats, weight: float, own_brief: float, own_rest: float) -> None:
-        own = self._values
-        for k in range(self.brief_size):
-            own[k] = own_brief * own[k] + weight * values[k]
-        if values.shape[0] > self.brief_size:
-            for k in range(self.brief_size, self.whole_size):
-                own[k] = own_rest * own[k] + weight * values[k]
+    def _mean_reaches(self, values: Floats, start: int, row: int) -> float:
+        """A value with no unit yet, as a flag's spread before it is first raised, is not judged."""
+        own, table = self._values, self._sections
+        end, reach, relative = int(table[row, 0]), table[row, 3], table[row, 4]
+        offset, summed = int(table[row, 5]), table[row, 6] > 0.0
+        total, own_units, their_units = 0.0, 0.0, 0.0
+        for k in range(start, end):
+            difference = abs(values[k] - own[k])
+            own_unit, their_unit = abs(own[k + offset]), abs(values[k + offset])
+            own_units, their_units = own_units + own_unit, their_units + their_unit
+            if summed:
+                total += difference
+            elif own_unit > 0.0 or reach > 0.0:
+                total += difference / (reach + relative * min(own_unit, their_unit) + _TINY)
+        if not summed:
+            return total / max(1, end - start)
+        return total / (relative * min(own_units, their_units) + _TINY) if own_units > 0.0 else 0.0
 
 
 def within(values: Floats, start: int, end: int, low: float, high: float) -> bool:
@@ -84,3 +162,19 @@ def within(values: Floats, start: int, end: int, low: float, high: float) -> boo
     for k in range(start, end):
         outside = outside if (values[k] >= low) & (values[k] <= high) else 1.0
     return outside == 0.0
+
+
+def _near(
+    values: Floats, own: Floats, start: int, end: int, low: float, high: float, reach: float
+) -> bool:
+    """The usual case, in one pass: in range, and within reach."""
+    outside = 0.0
+    for k in range(start, end):
+        fits = (values[k] >= low) & (values[k] <= high) & (abs(values[k] - own[k]) <= reach)
+        outside = outside if fits else 1.0
+    return outside == 0.0
+
+
+def _blend(own: Floats, values: Floats, count: int, own_weight: float, weight: float) -> None:
+    for k in range(count):
+        own[k] = own_weight * own[k] + weight * values[k]

@@ -8,7 +8,7 @@ same bits.
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.learning.shared import SharedVector
 
-_MOST_SETTLING_ROUNDS = 100
+_SETTLING_ROUNDS, _PER_MIXING_TURN = 100, 2  # at most: the larger of the two
 _SETTLED = 1e-4
 _FAREWELLS = 20  # copies of the final message, so that one gets through any usual loss
 
@@ -21,6 +21,7 @@ class Ending:
         self._neighbours, self._shared = neighbours, shared
         self._settling_rounds = 0
         self._farewells = _FAREWELLS
+        self._while_learning: float | None = None
 
     def known_hops(self, finished: bool) -> int:
         """What `finished_hops` would be if the node published now."""
@@ -28,20 +29,32 @@ class Ending:
             return 0
         hops = self._neighbours.span
         for link in self._neighbours.mixed:
-            hops = min(hops, link.finished_hops)
+            if not (link.lagging or link.conduct.convicted):
+                hops = min(hops, link.finished_hops)
         return hops + 1
+
+    def follow(self, finished: bool) -> None:
+        """Call it once a round, before publishing."""
+        self.finished_hops = self.known_hops(finished)
+        if not self.all_finished():
+            self._while_learning = None
+        elif self._while_learning is None:
+            self._while_learning = self._distance()
 
     def all_finished(self) -> bool:
         return self.finished_hops > self._neighbours.span
 
     def time_to_agree(self) -> bool:
-        """Call it once a round, after mixing. Only the first node of a fleet ever hears yes."""
+        """Call it once a round, after mixing. The first node says when, unless it fails to."""
         own = self._neighbours
-        if not self.all_finished() or own.part.members[0] != own.name:
+        if not self.all_finished():
             return False
         self._settling_rounds += 1
-        settled = self._settling_rounds > own.span and self.disagreement() < _SETTLED
-        return settled or self._settling_rounds >= _MOST_SETTLING_ROUNDS
+        most = max(_SETTLING_ROUNDS, _PER_MIXING_TURN * self._shared.mixing_turns)
+        if own.part.members[0] != own.name:
+            return self._settling_rounds >= 2 * most + 20 * own.span
+        settled = self._settling_rounds > own.span and self._distance() < _SETTLED
+        return settled or self._settling_rounds >= most
 
     def last_farewell(self) -> bool:
         """Counts one more copy of the final message."""
@@ -49,6 +62,10 @@ class Ending:
         return self._farewells <= 0
 
     def disagreement(self) -> float:
-        """The largest difference between a shared weight of the actor and a neighbour's."""
-        held = [link.values for link in self._neighbours.mixed if link.values is not None]
+        """The largest difference from a neighbour's weight: now, or when learning ended."""
+        return self._distance() if self._while_learning is None else self._while_learning
+
+    def _distance(self) -> float:
+        links = [link for link in self._neighbours.mixed if not link.conduct.convicted]
+        held = [link.values for link in links if link.values is not None]
         return max([0.0] + [self._shared.distance(values) for values in held])

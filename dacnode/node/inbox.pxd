@@ -3,23 +3,30 @@ cimport cython
 from dacnode.consensus.link cimport Link
 from dacnode.consensus.neighbours cimport Neighbours
 from dacnode.learning.shared cimport SharedVector
+from dacnode.node.scrutiny cimport Scrutiny
 
-cdef long long _ROUNDS_BEHIND
+cdef long long _NEVER_CHANGED
+cdef double _OPPOSED
 
 cdef class Inbox:
-    cdef public long long fleet_steps
+    cdef public long long fleet_steps, most_fleet_steps, steps_in_company
+    cdef public bint flows_due
+    cdef readonly bint opposed
     cdef SharedVector _shared
     cdef Neighbours _neighbours
-    cdef object _log
-    cdef double _round_steps
+    cdef Scrutiny _scrutiny
+    cdef object _joining
+    cdef long long _apart, _rebalances
 
-    @cython.locals(fleet_steps=cython.longlong)
     cpdef void put(self, Link link, header, values)
-    @cython.locals(link=Link)
+    @cython.locals(link=Link, since_change=cython.longlong, tracks=bint)
     cpdef void mix(self, long long turn)
+    cdef void _join(self)
+    cdef void _hold_whole(self, Link link, values)
+    cdef void _count(self, Link link) noexcept
+    @cython.locals(link=Link, least=double, total_weight=double, largest=double, size=double, overload=double)
+    cdef void _renew_flows(self)
     cdef double _share(self, Link link, long long turn) except -1
-    @cython.locals(lead=double)
-    cdef bint _worth_mixing(self, Link link, long long fleet_steps, values) except -1
 
 cdef class LockstepInbox(Inbox):
     cpdef void put(self, Link link, header, values)

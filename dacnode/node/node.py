@@ -9,6 +9,7 @@ from dacnode.basics import Logger, digest
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Refused
 from dacnode.learning.agent import Agent, Recorder
+from dacnode.learning.arrays import stored
 from dacnode.learning.learner import COMPILED
 from dacnode.learning.supervision.supervisor import Supervisor
 from dacnode.node.pacing import Pacing
@@ -57,7 +58,7 @@ class Node:
         self.supervisor = Supervisor(
             learner, plan.safeguards, digest(*seeds, "pinned"), partial(log, "warning")
         )
-        self.agent = Agent(learner, record, self.supervisor)
+        self.agent = Agent(learner, record, self.supervisor, partial(log, "warning"))
         self._frozen: Policy | None = None
         self.fixed_policy: Policy | None = None
         """One that is pinned, or frozen from a file. It stands in place of the learner's."""
@@ -115,7 +116,7 @@ class Node:
     def join(self, membership: Membership, now: float) -> None:
         """Takes up a new graph, network settings and limits."""
         self.fleet = fleet = membership.fleet
-        self.neighbours.set_graph(membership.mixer, fleet.network, now)
+        self.neighbours.set_graph(membership.mixer, membership.weights, fleet.network, now)
         self.pacing.limit(fleet)
         heard = bool(membership.mixer.graph.receivers[self.name])
         self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire, heard)
@@ -160,7 +161,7 @@ class Node:
             settled=rounds.settled,
             limits=(fleet.steps, fleet.seconds),
             means={name: float(getattr(self.progress, name)) for name in MEANS},
-            arrays=self.learner.snapshot() | self.supervisor.snapshot(),
+            arrays=stored(self.learner.arrays() | self.supervisor.arrays() | self.agent.arrays()),
             takeovers=dict(self.supervisor.takeovers),
         )
 
@@ -168,6 +169,7 @@ class Node:
         initial, actor = self.plan.safeguards.initial, self.plan.settings.actor
         if snapshot is not None:
             self.supervisor.restore(snapshot.arrays, snapshot.takeovers)
+            self.agent.restore(snapshot.arrays)
         if initial is not None:
             self.supervisor.trust(initial.familiar)
         if initial is not None and actor.frozen:

@@ -1,11 +1,14 @@
 cimport cython
 
 from dacnode.consensus.neighbours cimport Neighbours
+from dacnode.learning.shared cimport SharedVector
 
 @cython.final
 cdef class Outbox:
     cdef public int phase
     cdef readonly bint heard
+    cdef public bint opposed
+    cdef SharedVector _shared
     cdef Neighbours _neighbours
     cdef object _boot, _whole, _brief, _float_type
     cdef tuple _progress

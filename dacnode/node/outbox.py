@@ -13,7 +13,8 @@ class Outbox:
 
     def __init__(self, shared: SharedVector, neighbours: Neighbours, boot: int) -> None:
         self.phase = wire.RUNNING
-        self._neighbours, self._boot = neighbours, boot
+        self.opposed = False
+        self._shared, self._neighbours, self._boot = shared, neighbours, boot
         self._whole, self._brief = shared.values, shared.values[: shared.brief_size]
         self._sequence = 0
         self._progress = 0, 0, 0
@@ -46,4 +47,7 @@ class Outbox:
         own = self._neighbours
         self._sequence += 1
         origin = own.fleet, own.layout, own.name, self._boot, self._sequence
-        return wire.encode(values, (*origin, *self._progress, self.phase, own.packed_reports))
+        shared = self._shared
+        rest = [self.phase, own.packed_reports, own.joining, self.opposed]
+        rest += [shared.since_change, shared.gradient_size, shared.reward_range]
+        return wire.encode(values, (*origin, *self._progress, *rest))

@@ -3,6 +3,7 @@ cimport cython
 from dacnode.learning.progress cimport Progress
 
 cdef double _EARLY, _NEVER
+cdef long long _SLICE
 
 @cython.final
 cdef class Pacing:
@@ -19,5 +20,6 @@ cdef class Pacing:
     cpdef void run(self, double now, long long wanted, long long most)
     cpdef double due_at(self, long long steps, double now) noexcept
     cpdef double ends_at(self) noexcept
+    cdef void _step(self, long long count)
     @cython.locals(quiet=double)
     cdef void _watch(self, double now)

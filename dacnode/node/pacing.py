@@ -8,6 +8,7 @@ from dacnode.tasks.task import Source
 _NEVER = 1e300
 _EARLY = 1e-3  # of a step: a timer that fires at a step's due time must find it due
 _CATCH_UP_SECONDS = 0.25
+_SLICE = 64  # steps
 
 
 class Pacing:
@@ -65,8 +66,7 @@ class Pacing:
                     count = int(due)
                 self._mark += min(count, most) / self._rate
             self.slow = count > most
-            if count > 0 and not self.source.run(min(count, most)):
-                self.finished = True
+            self._step(min(count, most))
         if self.paced:
             self._watch(now)
         if progress.steps >= self._most_steps or now >= self.ends_at():
@@ -84,6 +84,14 @@ class Pacing:
         if self.finished:
             return _NEVER
         return self._began + self._most_seconds - self.earlier_seconds
+
+    def _step(self, count: int) -> None:
+        """A long round stops when the task changes, or it would delay the response."""
+        assert self.source is not None
+        changes = self._progress.changes
+        while count > 0 and not self.finished and self._progress.changes == changes:
+            self.finished = not self.source.run(min(count, _SLICE))
+            count -= _SLICE
 
     def _watch(self, now: float) -> None:
         quiet = now - self._stepped_at

@@ -9,7 +9,7 @@ from dacnode.node.inbox cimport Inbox
 from dacnode.node.outbox cimport Outbox
 from dacnode.node.pacing cimport Pacing
 
-cdef long long _UNLIMITED, _UNHEARD, _SLACK, _MOST_PRACTICE
+cdef long long _UNLIMITED, _UNHEARD, _SLACK, _MOST_PRACTICE, _MOST_HEARD_ROUNDS
 cdef int _RUNNING, _WAITING, _STEPPING, _FINAL, _DONE
 cdef double _GRACE, _MOST_CREDIT
 
@@ -28,10 +28,10 @@ cdef class Rounds:
     cdef bint _lockstep
     cdef int _state
     cdef long long _handshake_until, _practised, _counted_steps, _counted_fleet_steps, _round_steps
-    cdef long long _own_fleet_steps
-    cdef double _credit, _interval, _heartbeat, _published_at, _resend_at, _resend_gap
+    cdef long long _own_fleet_steps, _changes
+    cdef double _credit, _interval, _heartbeat, _published_at, _resend_at, _resend_gap, _longest_wait
 
-    @cython.locals(link=Link)
+    @cython.locals(link=Link, ahead=bint)
     cpdef void receive(self, str sender, bytes data, double now)
     cpdef bytes advance(self, double now, long long most_steps)
     cpdef bint practise(self) except -1

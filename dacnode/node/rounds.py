@@ -5,7 +5,7 @@ A round is: take steps, learn, publish ŵ, wait for the neighbours' ŵ, mix. Rou
 paced node keeps stepping while it waits. `states.py` has the states and their transitions.
 """
 
-from dacnode.basics import Floats, Logger
+from dacnode.basics import Floats, Logger, worth_logging
 from dacnode.consensus import wire
 from dacnode.consensus.link import UNHEARD, Link
 from dacnode.consensus.neighbours import Neighbours
@@ -25,6 +25,7 @@ _WAITING, _STEPPING, _FINAL, _DONE = states.WAITING, states.STEPPING, states.FIN
 _GRACE = 0.005  # how long a round waits for a late message before it uses the one it holds
 _SLACK = 8  # how many turns old that one may be
 _MOST_CREDIT = 4.0
+_MOST_HEARD_ROUNDS = 2  # rounds' worth of steps that neighbours can add to the count in one round
 _MOST_PRACTICE = 16  # pieces in one round, so that a node with a backlog still mixes often
 _FAREWELL_GAP = 0.002
 
@@ -51,16 +52,18 @@ class Rounds:
         self._outbox = Outbox(learner.shared, neighbours, boot)
         self._state = _WAITING
         self._credit = 0.0
+        self._changes = self._progress.changes
         self._resend_gap = _GRACE
 
     def set_network(self, network: Network, precision: str, heard: bool) -> None:
         """`heard` says whether any node listens to this one."""
         self._interval, self._heartbeat = network.interval, network.timeout / 20
+        self._longest_wait = 2 * max(network.timeout, network.start_timeout)
         self._outbox.set_wire(precision, heard)
 
     def begin(self, now: float, count: int, turn: int, fleet_steps: int, done: bool) -> None:
         self.count, self.turn, self.inbox.fleet_steps = count, turn, fleet_steps
-        self._own_fleet_steps = fleet_steps
+        self._own_fleet_steps = self.inbox.steps_in_company = fleet_steps
         # In lock-step no message may be lost to a slow joiner, so empty rounds go first.
         self._handshake_until = turn + self._neighbours.span + 1 if self._lockstep else -1
         self._outbox.publish(turn, fleet_steps, 0, True)
@@ -82,7 +85,7 @@ class Rounds:
         link = self._neighbours.links.get(sender)
         if link is None or not self._running():
             return
-        screened = self._neighbours.screen(link, data, now)
+        screened = self._neighbours.screen(link, data, self.turn, now)
         if screened is None:
             return
         header, values = screened
@@ -91,7 +94,10 @@ class Rounds:
             return
         self.inbox.put(link, header, values)
         lead_per_hop = 1 if self._lockstep else _SLACK + 1
-        if link.turn > self.turn + lead_per_hop * (self._neighbours.span + 1):
+        link.lagging &= link.turn < self.turn - _SLACK
+        ahead = link.turn > self.turn + lead_per_hop * (self._neighbours.span + 1)
+        if ahead and now >= link.may_lead_at and not link.conduct.convicted:
+            link.may_lead_at = now + 20 * self._heartbeat
             self.turn = link.turn  # this node has restarted, joined, or been cut off
 
     def advance(self, now: float, most_steps: int) -> bytes | None:
@@ -150,20 +156,36 @@ class Rounds:
         patient = self._lockstep or not self._pacing.paced
         behind = 0
         for link in self._neighbours.mixed:
-            if link.turn != _UNHEARD or patient:
+            if (link.turn != _UNHEARD or patient) and not (link.lagging or link.conduct.convicted):
                 behind = max(behind, self.turn - link.turn)
         if behind == 0:
             return self._published_at
-        return self._published_at + _GRACE if behind <= _SLACK and not self._lockstep else 1e300
+        if self._lockstep:
+            return 1e300
+        return self._published_at + (_GRACE if behind <= _SLACK else self._longest_wait)
 
     def _mix(self, now: float) -> None:
         self._on(states.MIXED)
         self._resend_at = self._published_at + self._heartbeat
+        if now >= self._published_at + self._longest_wait:
+            self._stop_waiting()
+        adoptions = self._learner.shared.adoptions
         self.inbox.mix(self.turn)
+        if self._learner.shared.adoptions != adoptions:
+            self._own_fleet_steps = self._counted_fleet_steps = self.inbox.fleet_steps
+        self._outbox.opposed = self.inbox.opposed
         if self.turn >= self._handshake_until:
             self._pacing.open_round(now)
         if self.ending.time_to_agree():
             self._agree(self._learner.shared.values, now)
+
+    def _stop_waiting(self) -> None:
+        """A neighbour that is alive, but never catches up, must not stop the fleet."""
+        for link in self._neighbours.mixed:
+            if link.turn < self.turn - _SLACK and not link.lagging:
+                link.lagging = True
+                text = f"node {link.name} does not keep up; no longer waiting for it"
+                self._log("warning", "lagging", text, neighbour=link.name)
 
     def _fresh_steps(self) -> int:
         return self._progress.steps - self._counted_steps
@@ -184,7 +206,7 @@ class Rounds:
         """Where learning follows a plant's steps, that is what a round waits for."""
         if self._pacing.source is None and (self._practised > 0 or self._learner.backlog >= 1.0):
             return self._practised >= _MOST_PRACTICE
-        return self._fresh_steps() >= self._round_steps
+        return self._fresh_steps() >= self._round_steps or self._progress.changes != self._changes
 
     def _may_publish(self, now: float) -> bool:
         pacing, ending = self._pacing, self.ending
@@ -200,7 +222,7 @@ class Rounds:
             return False
         # Keeping up with the fastest neighbour stops this node's value from being an anchor.
         for link in self._neighbours.mixed:
-            if link.turn > self.turn:
+            if link.turn > self.turn and not link.conduct.convicted:
                 return True
         return now >= self._timer()
 
@@ -225,16 +247,26 @@ class Rounds:
         self._credit -= pace
         if self.turn >= self._handshake_until and ending.finished_hops == 0:
             self.count += 1
-        ending.finished_hops = ending.known_hops(self._finished())
+        ending.follow(self._finished())
         settling = ending.all_finished() and fresh == 0
         relays = self._progress.steps == 0 or settling or self._pacing.idle
         members = len(self._neighbours.part.members)
+        if self._progress.changes != self._changes:
+            self._note_change()
         learner.end_round(self.turn, fleet_steps, members, 0.0 if relays else pace)
         self.turn += 1
         self._on(states.PUBLISHED)
         self._start_waiting(now)
-        whole = learner.sends_whole(self.turn)
-        return self._outbox.publish(self.turn, fleet_steps, ending.finished_hops, whole)
+        self.inbox.flows_due |= learner.sends_whole
+        return self._outbox.publish(
+            self.turn, fleet_steps, ending.finished_hops, learner.sends_whole
+        )
+
+    def _note_change(self) -> None:
+        self._changes = self._progress.changes
+        if worth_logging(self._changes):
+            text = "the task seems to have changed: older steps are forgotten, and it learns afresh"
+            self._log("info", "changed", text, count=self._changes)
 
     def _start_waiting(self, now: float) -> None:
         self._counted_steps, self._counted_fleet_steps = (
@@ -242,6 +274,9 @@ class Rounds:
             self.inbox.fleet_steps,
         )
         self._round_steps = self._learner.round_steps(self.inbox.fleet_steps)
+        self.inbox.most_fleet_steps = (
+            self.inbox.fleet_steps + _MOST_HEARD_ROUNDS * self._round_steps
+        )
         self._practised = 0
         self._published_at = now
         self._resend_gap = min(_GRACE if self._lockstep else 4 * _GRACE, self._heartbeat)
@@ -264,7 +299,9 @@ class Rounds:
         return deadline
 
     def _hear_farewell(self, link: Link, header: Header, values: Floats | None, now: float) -> None:
-        final = header.phase == wire.FINAL and self._pacing.finished and link.weight > 0
+        """Final values only round off an agreement that there is, among nodes that have finished."""
+        final = header.phase == wire.FINAL and self.ending.all_finished() and link.weight > 0
+        final = final and not link.far
         if final and values is not None and len(values) == self._learner.shared.whole_size:
             link.values = values
             self._agree(values, now)

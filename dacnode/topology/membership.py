@@ -16,3 +16,5 @@ class Membership:
     fleet: FleetSettings
     mixer: Mixer
     weighting: Weighting | None
+    weights: dict[str, float]
+    """The declared `weight` of this node, and of each that it listens to."""

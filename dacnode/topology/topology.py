@@ -75,7 +75,8 @@ class Topology:
         return self._plans[id(settings)]
 
     def membership(self, name: str) -> Membership:
-        return Membership(name, self.identity, self.fleet, self.mixer, self.weighting)
+        weights = {each: self.nodes[each].weight for each in (name, *self.graph.senders[name])}
+        return Membership(name, self.identity, self.fleet, self.mixer, self.weighting, weights)
 
     @cached_property
     def weighting(self) -> Weighting | None:

@@ -212,3 +212,35 @@ def random_faults(seed):
         "defaults": {"env": {"kind": "highway"}},
         "nodes": {name: {"rate": draw.choice([2, 20, 100])} for name in names},
     }
+
+
+def camps(shape, nodes, margins, steps, loss=0.3):
+    """The first sixth of the nodes prefer action 1, and the rest action 0.
+
+    There is a state per margin, where the few outweigh the many by 1 + margin.
+    """
+    few = nodes // 6
+    graph = {"kind": shape}
+    if shape == "line":
+        graph = {"edges": [edge for k in range(1, nodes) for edge in ([k, k + 1], [k + 1, k])]}
+    elif shape == "directed ring":
+        graph = {"kind": "ring", "directed": True}
+
+    def task(rewards):
+        return table(
+            [
+                [state, action, (state + 1) % len(margins), 1, reward]
+                for state, margin in enumerate(margins)
+                for action, reward in enumerate(rewards(margin))
+            ]
+        )
+
+    heavy = {"weight": (nodes - few) / few, "env": task(lambda margin: (0, 1 + margin))}
+    return {
+        "steps": steps,
+        "count": nodes,
+        "graph": graph,
+        "faults": {"loss": loss},
+        "defaults": {"discount": 0, "behavior": [0.5, 0.5], "env": task(lambda margin: (1, 0))},
+        "nodes": dict.fromkeys(range(1, few + 1), heavy),
+    }

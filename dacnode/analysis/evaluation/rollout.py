@@ -11,7 +11,7 @@ from dacnode.learning.agent import Agent
 from dacnode.learning.learner import Learner
 from dacnode.learning.policy import Policy
 from dacnode.learning.progress import Progress
-from dacnode.learning.shared import SharedVector
+from dacnode.learning.shared import Section, SharedVector
 from dacnode.learning.space import Action, Observation, Space
 from dacnode.learning.supervision.safeguards import Safeguards
 from dacnode.learning.supervision.supervisor import Supervisor
@@ -24,7 +24,7 @@ class _Bystander(Learner):
     """Learns nothing, and never leaves the baseline."""
 
     def __init__(self, space: Space) -> None:
-        super().__init__(space, SharedVector(np.zeros(0), [(0, 0, 0)], 0, 0, 1.0), Progress())
+        super().__init__(space, SharedVector(np.zeros(0), [Section(0)], 0, 1.0), Progress())
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
         pass

@@ -1,21 +1,22 @@
 cimport cython
 
-cdef double _MAX_SCALE, _FADED, _SHARE, _SURPRISE
-cdef long long _EARLY_TURNS, _EARLY_EPOCH, _LATE_EPOCH, _MIXING_TURNS, _TURNS_BETWEEN_COPIES
-cdef long long _EPOCHS_SO_FAR
-
-cpdef bint scales_travel(long long turn) noexcept
+cdef double _MOST_STEPS, _SLOWEST, _FADED, _OUTDATED, _QUICK, _LEAST_SIZE
 
 @cython.final
 cdef class ActorStep:
-    cdef double[::1] weights, gradient, published, agreed, gathered, scale
-    cdef Py_ssize_t count, actions
-    cdef double bound
-    cdef long long rounds, epoch, read_at, publish_at
+    cdef double[::1] weights, gradient, inflow, refused, _gathered, _units, _gains
+    cdef readonly double[::1] scales, pending
+    cdef Py_ssize_t _actions
+    cdef double _bound
+    cdef long long _rounds
+    cdef public long long measured
 
-    cpdef void take(self, double gain, double size, long long turn)
-    @cython.locals(own=double, agreed=double)
-    cdef inline double _scale(self, Py_ssize_t k, double slope) noexcept
-    @cython.locals(smallest=double, second=double, low=double, high=double, shift=double)
-    cdef inline void _step_state(self, Py_ssize_t first, double gain, double size) noexcept
-    cdef void _publish(self, long long turn) noexcept
+    @cython.locals(slope=double, flow=double)
+    cpdef void gather(self, double gain) noexcept
+    cpdef void discard(self) noexcept
+    @cython.locals(share=double, per_round=double, size=double, outdated=bint, scale=double)
+    cpdef void rescale(self) noexcept
+    @cython.locals(bound=double, most=double, per_size=double, due=double, steps=double, unit=double, room=double)
+    cpdef void take(self, double size, double drain) noexcept
+    @cython.locals(smallest=double, second=double, low=double, high=double, scale=double)
+    cdef inline void _level_state(self, Py_ssize_t first) noexcept

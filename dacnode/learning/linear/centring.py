@@ -6,6 +6,9 @@ whole of a cost, because values that start too high are what makes a node look f
 an early episode terminates, the cost is part of the signal and there is no constant at all.
 """
 
+import numpy as np
+
+from dacnode.basics import Floats
 from dacnode.learning.linear.gibbs import Gibbs
 
 _DECIDING_STEPS = 10_000
@@ -23,6 +26,14 @@ class Centring:
         self.followed = 0
         self.leak = 0.0  # the mean of 1 − γ
         self.episodic = False
+
+    def state(self) -> Floats:
+        counts = self.seen, self.followed, self.episodic
+        return np.append([self.lowest, self.highest, self.leak], counts)
+
+    def restore(self, state: Floats) -> None:
+        self.lowest, self.highest, self.leak = state[:3].tolist()
+        self.seen, self.followed, self.episodic = int(state[3]), int(state[4]), bool(state[5])
 
     def follow(self, steps: int, reward: float, discount: float, error: float) -> None:
         if self.episodic:

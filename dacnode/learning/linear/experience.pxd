@@ -15,17 +15,19 @@ cdef class Experience:
     cdef StateActions state_actions
     cdef RandomNumbers random
     cdef readonly Traces live, replayed
-    cdef double[:, ::1] behavior, outcomes
+    cdef double[:, ::1] behavior
     cdef double[::1] behavior_chances
     cdef double exploration
     cdef public bint hides_untried
     cdef readonly double probability
-    cdef int[::1] rows, taken
-    cdef unsigned char[::1] firsts, masked
-    cdef unsigned char[:, ::1] masks
-    cdef long long[::1] beginnings
-    cdef readonly long long head
-    cdef long long wrap, cursor, oldest_beginning, begun
+    cdef readonly double[:, ::1] outcomes
+    cdef readonly int[::1] rows, taken
+    cdef readonly unsigned char[::1] firsts, masked
+    cdef readonly unsigned char[:, ::1] masks
+    cdef readonly long long[::1] beginnings
+    cdef readonly long long wrap
+    cdef public long long head, oldest, begun
+    cdef long long cursor, oldest_beginning
 
     cpdef Py_ssize_t next_slot(self) noexcept
     cpdef Py_ssize_t newest_row(self) noexcept

@@ -49,6 +49,7 @@ class Experience:
         self.taken = np.zeros(capacity, np.int32)
         self.outcomes = np.zeros((capacity, 3))  # behaviour probability, reward, discount
         self.head = -1  # positions count up forever, and are wrapped on use
+        self.oldest = 0  # those before it are from another task
         self.cursor = -1
         self.beginnings = np.zeros(capacity, np.int64)
         self.oldest_beginning = 0
@@ -63,6 +64,8 @@ class Experience:
 
     def begin(self, row: int, forbidden: bytes | None, first: bool) -> None:
         self.live.discount = 0.0
+        if self.begun and self.beginnings[(self.begun - 1) & self.wrap] == self.head:
+            self.begun -= 1  # nothing followed that one, as in a run of gaps
         self._push(row, forbidden, first)
         self.beginnings[self.begun & self.wrap] = self.head
         self.begun += 1
@@ -119,7 +122,7 @@ class Experience:
 
     def replay(self, count: int) -> None:
         """Learns again from `count` entries of whole, randomly chosen episodes."""
-        oldest = max(0, self.head - self.wrap + 1)
+        oldest = max(self.oldest, self.head - self.wrap + 1)
         if oldest >= self.head:
             return
         for _ in range(count):

@@ -1,6 +1,6 @@
 """Where each parameter lives in a node's one flat array, and how an observation becomes a row.
 
-    shared actor | shared critic | averages | scales | private actor | its scales | critic
+    shared actor | shared critic | averages | potentials | private actor | its scales | critic
 
 Everything before the private actor is what a node publishes.
 """
@@ -55,7 +55,7 @@ class Layout(Blocks):
         self.shared_actor = self._take(int(shared.sum()) * self.weights_per_feature)
         self.shared_critic = self._take(common * bool(critic.shared))
         self.averages = self._take(averages)
-        self.shared_scales = self._take(self.shared_actor.size * stabilized)
+        self.potentials = self._take(self.shared_actor.size * stabilized)
         self.shared_size = self.size
         self.private_actor = self._take(int(private.sum()) * self.weights_per_feature)
         self.private_scales = self._take(self.private_actor.size * stabilized)

@@ -6,25 +6,29 @@ import numpy as np
 from dacnode.basics import Floats
 from dacnode.errors import RunError
 from dacnode.learning import fairness
+from dacnode.learning.arrays import restore
+from dacnode.learning.changes import ChangeDetector
 from dacnode.learning.learner import Learner
-from dacnode.learning.linear.actor_step import MAX_SCALE, scales_travel
 from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
 from dacnode.learning.linear.departures import Departures, behind_the_tried
 from dacnode.learning.linear.experience import Experience
 from dacnode.learning.linear.layout import Layout, RowArrays
 from dacnode.learning.linear.masks import StateActions
+from dacnode.learning.linear.recollection import recall, recollect
 from dacnode.learning.linear.round_work import RoundWork
 from dacnode.learning.linear.rule import Rule
 from dacnode.learning.linear.update import Update
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.progress import Progress
 from dacnode.learning.randomness import RandomNumbers
-from dacnode.learning.shared import UNBOUNDED, SharedVector, within
+from dacnode.learning.shared import NEVER_CHANGED, UNBOUNDED, Section, SharedVector, within
 from dacnode.learning.space import Action, Observation
 from dacnode.settings.learning import Learning
 
+_NEVER_CHANGED = NEVER_CHANGED  # the C copy
 _SMOOTHING = 0.01
+_STALE_ROUNDS = 20
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
 
@@ -60,8 +64,9 @@ class LinearLearner(Learner):
             0.0 if settings.actor.frozen else settings.exploration or 0.0,
             self.state_actions,
         )
-        parts = self.parameters, self.update, self.experience, self.progress
+        parts = self.parameters, self.update, self.experience, self.progress, self.shared
         self._work = RoundWork(layout, rule, *parts, round_steps)
+        self._tracker = self._work.tracker
         self._centring = Centring(self.gibbs)
         self._rows = RowArrays.of(self.gibbs)
         self._numbered = space.states is not None
@@ -84,7 +89,9 @@ class LinearLearner(Learner):
             )
         self._start_value = self._visited_value = 0.0
         self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
-        self._work.schedule(0, self._weight)
+        self._detector, self._watches_changes = ChangeDetector(), rule.batched
+        self._changed_at, self._own_changed_at, self._changes = -1, 0, 0
+        self._work.schedule(0, 0, self._weight)
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
         row = self._row(observation)
@@ -133,6 +140,7 @@ class LinearLearner(Learner):
         self._chosen_after = -1
         if discount < 0.0:
             discount = self._discounts[next_row if self._discounts.shape[0] > 1 else 0]
+        departure = 1.0 - self.gibbs.chances[taken] if probability > 0.0 else 0.0
         error = experience.learn(taken, probability, reward, discount, next_row, forbidden)
         if self.gibbs.offset_at >= 0:
             credited = min(experience.live.ratio, 1.0) * error
@@ -140,6 +148,13 @@ class LinearLearner(Learner):
         if self._departures is not None and probability > 0.0:
             self._departures.count(row, taken, reward + discount * self.gibbs.value(next_row))
         progress.count_error(error * error)
+        if self._watches_changes:
+            self._tracker.note_reward(reward)
+            ends, regret = discount == 0.0, departure * error
+            since = self._detector.add(reward, ends, regret)
+            if since:
+                experience.oldest, self._own_changed_at = experience.head - since, progress.steps
+                progress.changes += 1
         if progress.steps & 7 == 7 or self._hold > 1:  # a sample spares most a dot product
             self._visited_value += _SMOOTHING * (self.gibbs.value(row) - self._visited_value)
 
@@ -154,30 +169,32 @@ class LinearLearner(Learner):
         self.experience.hides_untried = bool(untried.any())
 
     def round_steps(self, fleet_steps: int) -> int:
-        return self._work.steps(fleet_steps // self._hold) * self._hold
+        return self._work.steps(self._age(fleet_steps)) * self._hold
 
     def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
         rule, work = self.rule, self._work
         self._chosen_after = -1
+        self._follow_changes(fleet_steps)
+        age = self._age(fleet_steps)
         fleet_steps //= self._hold
         if pace > 0.0:
             if self._fairness.weighting is not None:
-                rounds = 1.0 * fleet_steps / work.base_round
-                self._weight = self._fairness.weight(self.value(), rounds, pace)
+                self._weight = self._fairness.weight(
+                    self.value(), age / (1.0 * work.base_round), pace
+                )
             work.replay()
-            if rule.batched:
-                work.move_actor(turn, fleet_steps, 0.0 if self.resting else pace, self._weight)
+        if rule.batched:
+            work.move_actor(fleet_steps, age, 0.0 if self.resting else pace, self._weight)
+            self.sends_whole = work.whole
         if not rule.batched or rule.critic_taper is not None:
-            work.schedule(fleet_steps, self._weight)
+            work.schedule(fleet_steps, self.progress.steps - self._own_changed_at, self._weight)
         if not self.finite():
             raise RunError(self._divergence())
-        self._project()
-
-    def sends_whole(self, turn: int) -> bool:
-        return scales_travel(turn)
+        if not rule.batched:
+            self._project()
 
     def finite(self) -> bool:
-        """The shared scales are left out: they go wrong only if their weights do."""
+        """The potentials are left out: they go wrong only if the critic does."""
         values, shared, largest = self._parameters, self.shared, UNBOUNDED
         return within(values, 0, shared.brief_size, -largest, largest) and within(
             values, shared.whole_size, values.shape[0], -largest, largest
@@ -208,24 +225,53 @@ class LinearLearner(Learner):
         self.parameters[:] = learnt
         return table
 
-    def snapshot(self) -> dict[str, bytes]:
-        """Traces and the replay memory start afresh."""
-        evidence = () if self._departures is None else self._departures.evidence
-        return {
-            "evidence": np.array(evidence, "<f8").tobytes(),
-            "parameters": self.parameters.astype("<f8").tobytes(),
-            "values": np.array([self._start_value, self._visited_value], "<f8").tobytes(),
-            "offered": np.packbits(self.state_actions.offered).tobytes(),
+    def arrays(self) -> dict[str, np.ndarray]:
+        offered = np.packbits(self.state_actions.offered)
+        return self._arrays() | {"offered": offered} | recollect(self.experience, self._own_rows())
+
+    def restore(self, saved: dict[str, bytes]) -> None:
+        arrays, work = self._arrays(), self._work
+        restore(arrays, saved)
+        if "scales" not in saved:  # release 0.1 had them where the potentials are
+            arrays["scales"][:] = self.parameters[self.layout.potentials.span]
+            self.parameters[self.layout.potentials.span] = 0
+        self._project()  # the bound may have been lowered since
+        self._start_value, self._visited_value = arrays["values"].tolist()
+        self._changed_at, self._own_changed_at = arrays["changed at"].tolist()
+        work.shared_step.measured = work.private_step.measured = self.progress.steps
+        self._centring.restore(arrays["centring"])
+        offered = np.asarray(self.state_actions.offered)
+        offered.flat[:] = np.unpackbits(np.frombuffer(saved["offered"], np.uint8))[: offered.size]
+        recall(self.experience, self._own_rows(), saved)
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        evidence = {} if self._departures is None else {"evidence": self._departures.evidence}
+        return (evidence | self._detector.arrays()) | {
+            "parameters": self.parameters,
+            "scales": np.asarray(self._work.shared_step.scales),
+            "values": np.array([self._start_value, self._visited_value]),
+            "changed at": np.array([self._changed_at, self._own_changed_at], np.int64),
+            "centring": self._centring.state(),
         }
 
-    def restore(self, arrays: dict[str, bytes]) -> None:
-        self.parameters[:] = np.frombuffer(arrays["parameters"], "<f8")
-        self._project()  # the bound may have been lowered since
-        self._start_value, self._visited_value = np.frombuffer(arrays["values"], "<f8").tolist()
-        if self._departures is not None and arrays.get("evidence"):
-            self._departures.evidence.flat[:] = np.frombuffer(arrays["evidence"], "<f8")
-        offered = np.asarray(self.state_actions.offered)
-        offered.flat[:] = np.unpackbits(np.frombuffer(arrays["offered"], np.uint8))[: offered.size]
+    def _own_rows(self) -> RowArrays | None:
+        return None if self._numbered else self._rows
+
+    def _age(self, fleet_steps: int) -> int:
+        """In decisions."""
+        return max(0, fleet_steps - max(0, self._changed_at)) // self._hold
+
+    def _follow_changes(self, fleet_steps: int) -> None:
+        """A neighbour's change counts too: its task is part of what this node learns for."""
+        shared, own = self.shared, self.progress.changes != self._changes
+        age = fleet_steps - max(0, self._changed_at)
+        heard = shared.heard_since_change < age // 2 - _STALE_ROUNDS * self._work.base_round
+        if own or heard:
+            self._changes = self.progress.changes
+            self._changed_at = fleet_steps - (0 if own else shared.heard_since_change)
+            self._work.restart(own)
+        since = max(0, fleet_steps - self._changed_at)
+        shared.since_change = _NEVER_CHANGED if self._changed_at < 0 else since
 
     def _row(self, observation: Observation) -> int:
         if self._numbered:
@@ -277,14 +323,15 @@ class LinearLearner(Learner):
 
 
 def _shared_vector(parameters: Floats, layout: Layout, rule: Rule) -> SharedVector:
-    actor_end, brief_size = layout.shared_actor.end, layout.shared_scales.start
-    limits = [
-        (actor_end, -rule.bound, rule.bound),
-        (brief_size, -UNBOUNDED, UNBOUNDED),
-        (layout.shared_size, 0.0, MAX_SCALE),
+    sections = [
+        Section(layout.shared_actor.end, -rule.bound, rule.bound, UNBOUNDED),
+        Section(layout.shared_critic.end, relative=1, summed=True),
+        Section(layout.averages.end, relative=fairness.REACH, weight_power=1),
     ]
+    if not rule.batched:  # Algorithm 1 mixes whatever is finite
+        sections[1:] = [Section(layout.averages.end, reach=UNBOUNDED)]
     values = parameters[: layout.shared_size]
-    return SharedVector(values, limits, brief_size, actor_end, rule.temperature)
+    return SharedVector(values, sections, layout.shared_actor.end, rule.temperature)
 
 
 def _capacity(layout: Layout) -> int:

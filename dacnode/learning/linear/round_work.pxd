@@ -4,8 +4,12 @@ from dacnode.learning.linear.actor_step cimport ActorStep
 from dacnode.learning.linear.experience cimport Experience
 from dacnode.learning.linear.update cimport Update
 from dacnode.learning.progress cimport Progress
+from dacnode.learning.shared cimport SharedVector
+from dacnode.learning.tracking cimport Tracker
 
 cdef long long _SHORTEST_ROUND, _ROUNDS_PER_STEP_GAINED, _LONGEST_ROUND, _WARM_UP_ROUNDS, _FEW_STEPS
+cdef long long _YOUNG_ROUNDS, _ROUNDS_BETWEEN_POTENTIALS
+cdef double _QUICK_MIXING, _REACH, _DRAIN, _LEAST_DRAIN, _DRAIN_ROUNDS
 
 @cython.final
 cdef class RoundWork:
@@ -14,13 +18,21 @@ cdef class RoundWork:
     cdef Update _update
     cdef Experience _experience
     cdef Progress _progress
-    cdef ActorStep _shared_step, _private_step
-    cdef long long _fixed_round, _replayed, _critic_replays
+    cdef SharedVector _shared
+    cdef double[::1] _shared_gradient
+    cdef readonly Tracker tracker
+    cdef readonly ActorStep shared_step, private_step
+    cdef readonly bint whole
+    cdef long long _fixed_round, _replayed, _critic_replays, _rounds
+    cdef double _drain
     cdef bint _exact_critic
 
-    cpdef long long steps(self, long long fleet_steps) noexcept
-    @cython.locals(count=cython.longlong)
+    cpdef long long steps(self, long long age) noexcept
+    cpdef void restart(self, bint own_task) noexcept
+    @cython.locals(count=cython.longlong, earned=cython.longlong)
     cpdef void replay(self)
-    @cython.locals(gain=double, rounds=double, warmth=double, step=double)
-    cpdef void move_actor(self, long long turn, long long fleet_steps, double pace, double weight)
-    cpdef void schedule(self, long long fleet_steps, double weight)
+    @cython.locals(gain=double, shared_gain=double, step=double, youth=double, young=bint)
+    cpdef void move_actor(self, long long fleet_steps, long long age, double pace, double weight)
+    cpdef void schedule(self, long long fleet_steps, long long own_age, double weight)
+    cdef void _move(self, ActorStep block, double gain, double step) noexcept
+    cdef double _slowness(self) noexcept

@@ -1,8 +1,6 @@
 """The linear learner's work at the end of a round: replay, and then the actor's step.
 
-Every factor in a shared step, other than the node's weight and mean gradient, is the same across
-the fleet: the gradient's usual size is averaged over the network, and the schedule follows the
-fleet's steps. Anything else would change the tasks' weights.
+Steps shrink and rounds lengthen with the task's age: the fleet's steps since it last changed.
 """
 
 import math
@@ -10,20 +8,28 @@ import math
 import numpy as np
 
 from dacnode.basics import Floats
-from dacnode.learning.blocks import Block
-from dacnode.learning.linear.actor_step import ActorStep
+from dacnode.learning.linear.actor_step import MOST_STEPS, ActorStep
 from dacnode.learning.linear.experience import Experience
 from dacnode.learning.linear.layout import Layout
 from dacnode.learning.linear.rule import Rule, tapered
 from dacnode.learning.linear.update import Update
 from dacnode.learning.progress import Progress
+from dacnode.learning.shared import SharedVector
+from dacnode.learning.tracking import Tracker
 
 _SHORTEST_ROUND = 20
 _PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
 _ROUNDS_PER_STEP_GAINED = 250
+_QUICK_MIXING = 100.0  # rounds; on a slower graph they lengthen that much later
 _LONGEST_ROUND = 1000
 _WARM_UP_ROUNDS = 20
 _FEW_STEPS = 1000
+_YOUNG_ROUNDS = 1024  # until then every message has the potentials
+_ROUNDS_BETWEEN_POTENTIALS = 16
+# The share of a gradient that its own round steps along: at first, for how many rounds, and at
+# last. Spreading it over more rounds takes out the noise by which neighbours differ.
+_DRAIN, _DRAIN_ROUNDS, _LEAST_DRAIN = 0.5, 250.0, 0.03
+_REACH = 2 * MOST_STEPS  # steps from a neighbour's weight that are still in line
 
 
 class RoundWork:
@@ -37,29 +43,54 @@ class RoundWork:
         update: Update,
         experience: Experience,
         progress: Progress,
+        shared: SharedVector,
         round_steps: int | None,
     ) -> None:
         self._rule, self._update, self._experience = rule, update, experience
-        self._progress = progress
+        self._progress, self._shared = progress, shared
         self._fixed_round = round_steps or int(not rule.batched)
         exchanged = layout.shared_actor.size or layout.private_actor.size
         self.base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
         self._replayed = math.ceil(rule.replay * (self._fixed_round or self.base_round))
         self._exact_critic = layout.exact_critic
-        self._critic_replays = 0
+        self._critic_replays = self._rounds = 0
         self._gradient = np.asarray(update.gradient)
         self._last_gradient = np.zeros(0)
-        self._shared_step = self._step(
-            layout, parameters, layout.shared_actor, layout.shared_scales
+        self.whole = True
+        """Whether this round's message has the potentials."""
+        self.tracker = Tracker(shared)
+        actions = layout.space.action_count if rule.natural else 0
+        block = layout.shared_actor.span if rule.batched else slice(0)
+        self._shared_gradient = self._gradient[block]
+        self.shared_step = ActorStep(
+            parameters[block],
+            self._shared_gradient,
+            np.zeros(layout.potentials.size),
+            (shared.inflow, self.tracker.refused),
+            actions,
+            rule.bound,
         )
-        self._private_step = self._step(
-            layout, parameters, layout.private_actor, layout.private_scales
+        block = layout.private_actor.span if rule.batched else slice(0)
+        self.private_step = ActorStep(
+            parameters[block],
+            self._gradient[block],
+            parameters[layout.private_scales.span],
+            tuple(np.zeros((2, layout.private_scales.size))),
+            actions,
+            rule.bound,
         )
 
-    def steps(self, fleet_steps: int) -> int:
+    def steps(self, age: int) -> int:
         """Rounds lengthen as the fleet gains experience: late gradients are small and noisy."""
-        grown = min(_LONGEST_ROUND, fleet_steps // _ROUNDS_PER_STEP_GAINED)
+        grown = min(_LONGEST_ROUND, int(age / self._slowness()) // _ROUNDS_PER_STEP_GAINED)
         return self._fixed_round or max(self.base_round, grown)
+
+    def restart(self, own_task: bool) -> None:
+        """A task has changed, this node's own or another's."""
+        self._rounds = 0
+        if own_task:
+            self.shared_step.measured = self.private_step.measured = 0
+            self.tracker.restart()
 
     def replay(self) -> None:
         """A few steps, replayed without end, can drive an approximate critic to infinity.
@@ -68,17 +99,19 @@ class RoundWork:
         only give the actor its gradient.
         """
         update, experience, count = self._update, self._experience, self._replayed
-        if not self._exact_critic and experience.head < _FEW_STEPS:
-            count = min(
-                count, max(0, int(self._rule.replay * experience.head) - self._critic_replays)
-            )
+        if not self._exact_critic and experience.head - experience.oldest < _FEW_STEPS:
+            earned = int(self._rule.replay * (experience.head - experience.oldest))
+            count = min(count, max(0, earned - self._critic_replays))
             self._critic_replays += count
+        else:
+            self._critic_replays = 0
         experience.replay(count)
         critic_step, update.critic_step = update.critic_step, 0.0
         experience.replay(self._replayed - count)
         update.critic_step = critic_step
 
-    def move_actor(self, turn: int, fleet_steps: int, pace: float, weight: float) -> None:
+    def move_actor(self, fleet_steps: int, age: int, pace: float, weight: float) -> None:
+        """With no `pace`, or a frozen actor, it only passes its neighbours' flows on."""
         rule, update = self._rule, self._update
         if not rule.replay:  # then a round with no step of its own reuses the last gradient
             if update.samples:
@@ -88,28 +121,36 @@ class RoundWork:
         gain = 1.0 / max(update.samples, 1)
         if rule.start_objective:  # the gradient is a sum over an episode
             gain *= self._progress.mean_length
-        rounds = 1.0 * fleet_steps / self.base_round
-        warmth = min(1.0, rounds / _WARM_UP_ROUNDS)
-        step = tapered(rule.actor_step, rule.actor_taper, rounds * _SHORTEST_ROUND) * warmth * pace
-        if self._shared_step is not None:
-            self._shared_step.take(gain * weight, step, turn)
-        if self._private_step is not None:
-            self._private_step.take(gain, step, turn)
         update.samples = 0
+        step = tapered(rule.actor_step, rule.actor_taper, age * _SHORTEST_ROUND / self.base_round)
+        self._shared.set_reach(_REACH * step if step > 0.0 else rule.bound)
+        step *= pace * min(1.0, fleet_steps / (1.0 * _WARM_UP_ROUNDS * self.base_round))
+        youth = min(1.0, _DRAIN_ROUNDS * self.base_round / (1.0 + age))
+        self._drain = max(_LEAST_DRAIN, _DRAIN * youth)
+        self._rounds += 1
+        young = self._rounds < _YOUNG_ROUNDS * self._slowness()
+        self.whole = young or self._rounds % _ROUNDS_BETWEEN_POTENTIALS == 0
+        shared_gain = self.tracker.feed(self._shared_gradient, gain, weight if step > 0.0 else 0.0)
+        self._move(self.shared_step, shared_gain, step)
+        self._move(self.private_step, gain, step)
+        if self.whole:
+            self.tracker.publish()
 
-    def schedule(self, fleet_steps: int, weight: float) -> None:
+    def schedule(self, fleet_steps: int, own_age: int, weight: float) -> None:
         rule, update = self._rule, self._update
-        update.critic_step = tapered(rule.critic_step, rule.critic_taper, self._progress.steps)
+        update.critic_step = tapered(rule.critic_step, rule.critic_taper, own_age)
         if not rule.batched:
             update.private_gain = tapered(rule.actor_step, rule.actor_taper, fleet_steps)
             update.shared_gain = update.private_gain * weight
 
-    def _step(
-        self, layout: Layout, parameters: Floats, weights: Block, scales: Block
-    ) -> ActorStep | None:
-        if not scales.size:
-            return None
-        actions = layout.space.action_count if self._rule.natural else 0
-        return ActorStep(
-            parameters, self._gradient, *weights, scales.start, actions, self._rule.bound
-        )
+    def _move(self, block: ActorStep, gain: float, step: float) -> None:
+        if step == 0.0:
+            block.discard()
+            return
+        block.gather(gain)
+        if self.whole:
+            block.rescale()
+        block.take(step, self._drain)
+
+    def _slowness(self) -> float:
+        return max(1.0, self._shared.mixing_turns / _QUICK_MIXING)

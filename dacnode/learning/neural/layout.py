@@ -1,23 +1,31 @@
 """Where each of the neural learner's parameters lives in its one flat array.
 
     shared:  actor | its recent average | centres | responses | averages | [critic] |
-             value scale | spreads | temperature | the actor's mean squared gradients
+             value scale | spreads | temperature | the actor's mean squared gradients |
+             [potentials]
     private: private inputs | reversed actions | [critic]
 
-The critic is in one part or the other.
+The critic is in one part or the other. The potentials are only in the shared vector, and only where
+all nodes must have the very same policy.
 """
+
+import math
 
 from dacnode.basics import digest
 from dacnode.errors import SettingError
+from dacnode.learning import fairness
 from dacnode.learning.blocks import Blocks
 from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.network import layer_shapes
+from dacnode.learning.shared import Section
 from dacnode.learning.space import Space
 from dacnode.settings.base import MAX_INPUTS, MAX_PARAMETERS
 from dacnode.settings.learning import Neural
 
 PRIVATE_INPUTS = 4
 _MOST_RESPONDING_INPUTS = 32
+_REACH = 64  # steps of Adam that a neighbour's weight may be away, and still be in line
+_SCALE_REACH = 8  # the same for a scale, in units of the node's own
 
 
 class NeuralLayout(Blocks):
@@ -56,7 +64,8 @@ class NeuralLayout(Blocks):
         self.spreads = self._take(inputs)
         self.temperature = self._take(1)
         self.actor_squares = self._take(actor_size + 1)
-        self.shared_size = self.size * shares
+        self.mixed_size = self.size * shares
+        self.shared_size = (self.size + actor_size * (not settings.private)) * shares
         self.shared_policy_size = actor_size * shares
         self.private_inputs = self._take(PRIVATE_INPUTS)
         self.reversed = self._take(continuous)
@@ -67,3 +76,22 @@ class NeuralLayout(Blocks):
         self.identity = digest(task, width, settings.private, shares, shares_critic, averages)
         """Equal for two layouts whose parameters mean the same."""
         self.fingerprint = self.identity if shares else 0
+
+    def sections(self, step: float) -> list[Section]:
+        """Those of the shared vector, for Adam's first `step`."""
+        if not self.mixed_size:
+            return [Section(0)]
+        reach, critic_end = _REACH * step, self.value_scale.start
+        to_spreads = self.spreads.start - self.centres.start
+        last_layer = math.prod(self.critic_shapes[-1]) * self.shares_critic
+        return [
+            Section(self.steady_actor.end, reach=reach),
+            Section(self.centres.end, relative=_SCALE_REACH, unit_offset=to_spreads),
+            Section(self.responses.end, reach=2),
+            Section(self.averages.end, relative=fairness.REACH, weight_power=1),
+            Section(critic_end - last_layer, reach=reach),
+            Section(critic_end, relative=_SCALE_REACH, summed=True),
+            Section(self.first_positive, relative=_SCALE_REACH, unit_offset=1),
+            Section(self.temperature.end, low=0, relative=_SCALE_REACH),
+            Section(self.mixed_size, low=0, relative=_SCALE_REACH**2, summed=True, weight_power=2),
+        ]

@@ -12,6 +12,8 @@ import numpy as np
 from dacnode.basics import Floats, Singles
 from dacnode.errors import RunError
 from dacnode.learning import fairness
+from dacnode.learning.arrays import restore
+from dacnode.learning.changes import ChangeDetector
 from dacnode.learning.learner import UNKNOWN, USUAL, Learner
 from dacnode.learning.neural.actor import NeuralActor
 from dacnode.learning.neural.departures import Referee, Trials
@@ -21,7 +23,7 @@ from dacnode.learning.neural.layout import NeuralLayout
 from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import randomise
 from dacnode.learning.neural.optimiser import Reconciler
-from dacnode.learning.neural.recollection import recall, recollect
+from dacnode.learning.neural.recollection import forget, recall, recollect
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.neural.schedule import UPDATES_PER_ROUND, Schedule
 from dacnode.learning.neural.trainer import BATCH, Trainer
@@ -32,6 +34,7 @@ from dacnode.learning.progress import Progress
 from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.shared import UNBOUNDED, SharedVector
 from dacnode.learning.space import Action, Observation
+from dacnode.learning.tracking import Tracker
 from dacnode.settings.learning import Learning
 
 _MOST_BACKLOG = 20_000
@@ -59,12 +62,11 @@ class NeuralLearner(Learner):
         assert neural is not None
         self.layout, self._settings, self._width = layout, settings, neural.width
         self.parameters = parameters = _first_parameters(layout, fleet_seed, initial)
-        values = np.zeros(layout.shared_size)
-        limits = [(layout.first_positive, -UNBOUNDED, UNBOUNDED), (len(values), 0.0, UNBOUNDED)]
-        shared = SharedVector(values, limits, len(values), layout.shared_policy_size, 1.0)
+        values, mixed = np.zeros(layout.shared_size), slice(layout.mixed_size)
+        shared = SharedVector(values, layout.sections(neural.step), layout.shared_policy_size, 1.0)
         super().__init__(layout.space, shared, Progress())
         self.overlap = OVERLAP * settings.hold
-        self._reconciler = Reconciler(parameters[: len(values)], values, layout.first_positive)
+        self._reconciler = Reconciler(parameters[mixed], values[mixed], layout.first_positive)
         self._mixes = self._adoptions = 0
 
         self._random = RandomNumbers(seed)
@@ -79,6 +81,8 @@ class NeuralLearner(Learner):
         self.trainer = Trainer(
             layout, parameters, self.memory, self._scale, self._schedule, self._random
         )
+        if shared.whole_size > shared.brief_size:
+            self.trainer.tracker = Tracker(shared)
         self._explorer = Explorer(code, self._random, settings.behavior)
         self._referee = Referee(layout, parameters)
         self._trials = Trials(code, self._random, settings.hold)
@@ -91,6 +95,7 @@ class NeuralLearner(Learner):
         self._on_policy, self._has_initial = False, initial is not None
         self._advised: Floats | None = None
         self._survey_at, self._value, self._eventful = 0, 0.0, False
+        self._detector, self._changed_at, self._changes = ChangeDetector(), 0, 0
         self._follow(0)
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
@@ -143,6 +148,9 @@ class NeuralLearner(Learner):
         memory.add_outcome(code, self._on_policy, reward, discount)
         self._on_policy = False
         self._remember(observation, forbidden)
+        if since := self._detector.add(reward, discount == 0, 0.0):
+            forget(memory, min(since, memory.count), self._schedule.advised)
+            self.progress.changes += 1
         self._owe(1)
 
     def discount(self, observation: Observation) -> float:
@@ -172,6 +180,8 @@ class NeuralLearner(Learner):
         if pace > 0 and self.trainer.updates:
             self._weight = self._fairness.weight(self._value, turn, pace)
         fleet_steps //= self._settings.hold
+        if self._changes != self.progress.changes:
+            self._changes, self._changed_at = self.progress.changes, fleet_steps
         missed = self._workload.missed_steps(self._decisions(), fleet_steps, self.trainer.updates)
         self._owe(missed * (pace > 0))
         self._workload.members = members if self.shared.whole_size else 1
@@ -179,6 +189,8 @@ class NeuralLearner(Learner):
             steps = self.progress.steps
             raise RunError(f"the networks' weights are no longer finite after {steps} steps")
         self._reconcile(self._reconciler.merge)
+        if self.trainer.tracker is not None:
+            self.trainer.tracker.publish()
         self._follow(fleet_steps)
 
     def finite(self) -> bool:
@@ -208,19 +220,26 @@ class NeuralLearner(Learner):
         actor = NeuralActor(space, self._width, steady, self._scale, self._private)
         return actor.table(none_forbidden)
 
-    def snapshot(self) -> dict[str, bytes]:
-        """With a sample of the memory, or else a few new steps would undo what it has learnt."""
+    def arrays(self) -> dict[str, np.ndarray]:
         self._take_up_shared()
-        memory = recollect(self.memory, self._schedule.advised)
-        return {"parameters": self.parameters.astype("<f4").tobytes()} | memory
+        return self._arrays() | recollect(self.memory, self._schedule.advised)
 
-    def restore(self, arrays: dict[str, bytes]) -> None:
-        self.parameters[:] = np.frombuffer(arrays["parameters"], "<f4")
+    def restore(self, saved: dict[str, bytes]) -> None:
+        arrays = self._arrays()
+        restore(arrays, saved)
+        self._changed_at = int(arrays["changed at"])
         self._reconcile(self._reconciler.give)
-        recall(self.memory, arrays, self._schedule.advised)
+        recall(self.memory, saved, self._schedule.advised)
         self._eventful = has_events(self.memory)
         self._workload.actor_waits = 0
         self._follow(self._decisions())
+
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return self._detector.arrays() | {
+            "parameters": self.parameters,
+            "potentials": self.shared.values[self.shared.brief_size :],
+            "changed at": np.array(self._changed_at, np.int64),
+        }
 
     def _decisions(self) -> int:
         """What the schedule calls steps."""
@@ -256,7 +275,8 @@ class NeuralLearner(Learner):
     def _follow(self, fleet_steps: int) -> None:
         layout, schedule, trainer = self.layout, self._schedule, self.trainer
         members = self._workload.members
-        schedule.follow(self.progress, fleet_steps, members, trainer.learning, self._eventful)
+        steps = fleet_steps, min(self._changed_at, fleet_steps)
+        schedule.follow(self.progress, *steps, members, trainer.learning, self._eventful)
         self._explorer.plan(schedule.exploring, schedule.longest_burst)
         if layout.actor_knows_node:
             self._private[:] = self.parameters[layout.private_inputs.start : layout.reversed.end]

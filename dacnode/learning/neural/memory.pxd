@@ -27,7 +27,7 @@ cdef class Memory:
     cpdef void draw(self, RandomNumbers random, int most_steps, double usual_discount) noexcept
     cpdef void write_inputs(self, InputScale scale, float[:, ::1] now, float[:, ::1] later) noexcept
     cpdef void judge_batch(self, unsigned char[::1] on_policy) noexcept
-    cpdef void recount(self, Py_ssize_t count) noexcept
+    cpdef void recount(self, Py_ssize_t count, Py_ssize_t newest) noexcept
     cpdef object sample(self, RandomNumbers random, Py_ssize_t count)
     cpdef void complete_returns(self, double[::1] later_values, float[::1] moments) noexcept
     @cython.locals(slot=Py_ssize_t)

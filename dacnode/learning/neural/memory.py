@@ -61,9 +61,10 @@ class Memory:
         self.transitions += 1
         self._note_size(abs(reward))
 
-    def recount(self, count: int) -> None:
+    def recount(self, count: int, newest: int) -> None:
         """Takes up `count` entries that were written straight into the arrays."""
-        self.count, self.newest = count, (count + self.capacity - 1) % self.capacity
+        self.count, self.newest, self.transitions = count, newest, 0
+        self._largest[:] = 0.0
         for slot in range(count):
             if self.kinds[slot] != _NO_ACTION:
                 self.transitions += 1

@@ -1,7 +1,6 @@
 """Everything about the neural learner that changes as experience grows.
 
-It follows the fleet's steps and size, which all nodes know alike. A step size that differed
-between nodes would change the tasks' weights.
+It follows the fleet's steps and size, which all nodes know alike, so that they move at one pace.
 """
 
 import math
@@ -42,27 +41,40 @@ class Schedule:
         """Whether a decision may last several steps. It keeps its discount, so that must stay."""
         self._head_start = head_start
         self._explored = float(head_start)
-        self._fleet_steps = 0
-        self.follow(Progress(), 0, 1, False, False)
+        self._age = self._changed_at = 0
+        self.follow(Progress(), 0, 0, 1, False, False)
 
     def follow(
-        self, progress: Progress, fleet_steps: int, members: int, learning: bool, eventful: bool
+        self,
+        progress: Progress,
+        fleet_steps: int,
+        changed_at: int,
+        members: int,
+        learning: bool,
+        eventful: bool,
     ) -> None:
-        """`learning` says whether rewards have told the critic anything yet, and `eventful`
-        whether they have depended on anything but the action."""
-        experience = self._head_start + fleet_steps * members
+        """When the task changes, at fleet step `changed_at`, the schedule begins again.
+
+        `learning` says whether rewards have told the critic anything yet, and `eventful` whether
+        they have depended on anything but the action.
+        """
+        if changed_at != self._changed_at:
+            self._changed_at, self._explored, self._age = changed_at, 0.0, 0
+        age, lifetime = fleet_steps - changed_at, self._head_start + fleet_steps * members
+        experience = age * members if changed_at else lifetime
         self._plan_horizon(progress)
         own_steps = progress.steps // self._settings.hold
         self._plan_updates(experience, own_steps, members)
-        averaged = _AVERAGED * fleet_steps * self.updates_per_step
-        self.steady_share = 1 / max(1.0, min(_MOST_AVERAGED, averaged))
-        self.scale_share = max(0.02, min(0.5, 500 / (1 + experience))) if learning else 1.0
-        fresh, self._fleet_steps = fleet_steps - self._fleet_steps, fleet_steps
+        self.steady_share = 1 / max(
+            1.0, min(_MOST_AVERAGED, _AVERAGED * age * self.updates_per_step)
+        )
+        self.scale_share = max(0.02, min(0.5, 500 / (1 + lifetime))) if learning else 1.0
+        fresh, self._age = age - self._age, age
         self._explored += fresh * members * learning * (1 if eventful else _UNEVENTFUL)
         self._plan_bursts(own_steps * members, learning)
         if self.advised:
-            self._plan_trials(fleet_steps * members)
-        self.doubt = max(_LEAST_DOUBT, math.sqrt(_DOUBTFUL_STEPS / (1 + fleet_steps * members)))
+            self._plan_trials(age * members)
+        self.doubt = max(_LEAST_DOUBT, math.sqrt(_DOUBTFUL_STEPS / (1 + age * members)))
 
     def _plan_updates(self, experience: int, own_steps: int, members: int) -> None:
         alone = max(_LATE_UPDATES, _EARLY_UPDATES / (1 + experience / _EARLY_STEPS))

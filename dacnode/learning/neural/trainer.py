@@ -16,6 +16,7 @@ from dacnode.learning.neural.optimiser import Adam, Trailing
 from dacnode.learning.neural.scales import InputScale, ValueScale
 from dacnode.learning.neural.schedule import Schedule
 from dacnode.learning.randomness import RandomNumbers
+from dacnode.learning.tracking import Tracker
 
 BATCH = 64
 _TARGET_SHARE = 0.03
@@ -75,6 +76,7 @@ class Trainer:
         self.take_up_private()
         self._returns, self._discounts = np.asarray(memory.returns), np.asarray(memory.discounts)
         self._targets = np.zeros(BATCH)
+        self.tracker: Tracker | None = None
         self.updates = 0
         self.value = self.boldness = 0.0
         self._level = ValueLevel()
@@ -144,6 +146,9 @@ class Trainer:
         np.dot(weights[self._private_rows], bias_gradient, self.private_gradient)
 
     def _step_actor(self, weight: float, share: float) -> None:
+        if self.tracker is not None:
+            self.actor.gradient[:] = self.tracker.track(self.actor.gradient.astype(float), weight)
+            weight = 1.0
         self._actor_adam.step(self._schedule.step * share, weight)
         self._steady_actor.follow(self._schedule.steady_share)
 

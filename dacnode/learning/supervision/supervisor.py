@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dacnode.basics import worth_logging
+from dacnode.learning.arrays import restore
 from dacnode.learning.learner import FORCED, UNKNOWN, Learner
 from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.space import Action, Continuous, Observation, same_action
@@ -79,14 +80,13 @@ class Supervisor:
         if self.familiar is not None and ranges is not None:
             self.familiar.widen(*np.array(ranges))
 
-    def snapshot(self) -> dict[str, bytes]:
-        return {name: table.astype("<f8").tobytes() for name, table in self._tables().items()}
+    def arrays(self) -> dict[str, np.ndarray]:
+        tables = {"ledger": self.ledger.table} if self.baseline else {}
+        return tables | ({"familiar": self.familiar.table} if self.familiar else {})
 
-    def restore(self, arrays: dict[str, bytes], takeovers: dict[str, int]) -> None:
+    def restore(self, saved: dict[str, bytes], takeovers: dict[str, int]) -> None:
         self.takeovers |= takeovers
-        for name, table in self._tables().items():
-            if name in arrays:
-                table.flat[:] = np.frombuffer(arrays[name], "<f8")
+        restore(self.arrays(), saved)
         self.ledger.reckon()
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
@@ -159,10 +159,6 @@ class Supervisor:
             decisions.close(self._filled, forbidden)
         if ends:
             self._applied = None
-
-    def _tables(self) -> dict[str, np.ndarray]:
-        tables = {"ledger": self.ledger.table} if self.baseline else {}
-        return tables | ({"familiar": self.familiar.table} if self.familiar else {})
 
     def _see(self, observation: Observation, forbidden: bytes | None, acts: bool) -> None:
         self._forbidden = forbidden
