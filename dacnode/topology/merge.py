@@ -6,22 +6,37 @@ from typing import Any
 from dacnode.errors import InputError
 from dacnode.topology.document import MAX_DEPTH, Map, parse
 
-_ALTERNATIVES = {"env": ("transitions", "file"), "graph": ("kind", "edges", "schedule")}
+Place = tuple[str, ...]
+# By whole paths, since a node or a class's option may have any name.
+_TASKS = ("defaults", "env"), ("defaults", "env", "plant")
+_ALTERNATIVES: dict[Place, tuple[str, ...]] = {
+    ("graph",): ("kind", "edges", "schedule"),
+    **dict.fromkeys(_TASKS, ("transitions", "file")),
+}
+_REPLACED = {(*task, "start") for task in _TASKS}
+_BY_NODE = ("nodes",), ("mixing", "influence")
 
 
-def merge(base: Any, over: Any, key: str = "") -> Any:
-    """Maps merge and lists replace. A map with another `kind`, and a table's `start`, replace."""
-    if not (isinstance(base, Map) and isinstance(over, Map)) or key == "start":
+def merge(base: Any, over: Any, at: Place = ()) -> Any:
+    """Maps merge and lists replace. A map with another `kind`, and a table's `start`, replace.
+
+    `at` is where they are in the file. A node's own settings count as being at `defaults`.
+    """
+    if not (isinstance(base, Map) and isinstance(over, Map)) or at in _REPLACED:
         return over
-    if over.get("kind", base.get("kind")) != base.get("kind", over.get("kind")):
+    if at not in _BY_NODE and "kind" in base and over.get("kind", base["kind"]) != base["kind"]:
         return over
-    rivals = _ALTERNATIVES.get(key, ())
+    rivals = _ALTERNATIVES.get(at, ())
     displaced = rivals if any(name in over for name in rivals) else ()
     merged = Map()
     merged.update((name, value) for name, value in base.items() if name not in displaced)
-    merged.update((name, merge(base.get(name), value, name)) for name, value in over.items())
+    for name, value in over.items():
+        within = ("defaults",) if at == ("nodes",) else (*at, name)
+        merged[name] = merge(base.get(name), value, within)
     merged.places = over.places | base.places
-    merged.places |= {name: at for name, at in over.places.items() if merged[name] is over[name]}
+    merged.places |= {
+        name: line for name, line in over.places.items() if merged[name] is over[name]
+    }
     return merged
 
 

@@ -113,6 +113,32 @@ def test_maps_merge_but_lists_kinds_and_starts_replace():
     assert (second.env.stop, second.actor.shared_states, second.actor.step) == (15, [2], 3)
 
 
+@pytest.mark.parametrize("name", ["start", "env", "graph", "kind", "file", "edges"])
+def test_a_nodes_name_has_no_bearing_on_how_it_is_merged(name):
+    nodes = {name: {"weight": 2, "env": {"exit_jump": 3}}, "other": {"weight": 5}}
+    fleet = {
+        "graph": {"kind": "ring"},
+        "mixing": {"influence": {name: 1, "other": 2}},
+        "defaults": {"env": {"kind": "highway"}},
+        "nodes": nodes,
+    }
+    topology = load(fleet, {f"nodes.{name}.rate": 7, f"mixing.influence.{name}": 3})
+    own = topology.nodes[name]
+    assert (own.weight, own.env.exit_jump, own.rate) == (2, 3, 7)
+    assert topology.nodes["other"].weight == 5
+    assert topology.fleet.mixing.influence == {name: 3, "other": 2}
+
+
+def test_a_classs_options_merge_whatever_they_are_called():
+    options = {"start": {"x": 1}, "env": {"file": "a", "transitions": 2}}
+    env = {"kind": "python", "class": "a:B", "options": options}
+    own = {"env": {"options": {"start": {"y": 2}, "env": {"file": "b"}}}}
+    assert load({"defaults": {"env": env}, "nodes": {1: own}}).nodes["1"].env.options == {
+        "start": {"x": 1, "y": 2},
+        "env": {"file": "b", "transitions": 2},
+    }
+
+
 def test_set_reaches_one_node_of_a_count_and_names_itself_in_errors():
     topology = load(TOPOLOGIES / "hundred.yaml", {"nodes.7.weight": 2})
     assert [node.weight for node in topology.nodes.values()].count(1) == 99
