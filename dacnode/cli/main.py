@@ -3,14 +3,17 @@
 A command is a module of this package with `add_arguments(parser)` and `run(arguments)`.
 """
 
-import argparse
 import os
 import signal
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from dacnode.errors import InputError, RunError
 from dacnode.version import VERSION
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 COMMANDS = {
     "up": "run every node of a topology as a local process",
@@ -31,9 +34,21 @@ COMMANDS = {
     "check-plant": "tell what a plant gets wrong about the MQTT protocol",
     "sumo": "train a node per traffic signal in SUMO, and compare with baselines",
 }
+_RUN_UNTIL_STOPPED = "node", "up", "simulate", "serve", "sumo"
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
+def _guard_signals(words: list[str]) -> None:
+    """Until the command has handlers of its own. The sooner, the fewer signals find none."""
+    name = words[0] if words and words[0] in COMMANDS else "node"
+    if name == "node":  # it stays pending until the node can reload
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    status = 0 if name in _RUN_UNTIL_STOPPED else 128 + signal.SIGTERM
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(status))
+
+
+def _parse(words: list[str]) -> "Namespace":
+    import argparse  # only once the signals are guarded
+
     if words and words[0] in COMMANDS:
         name, *words = words
         parser = argparse.ArgumentParser(f"dacnode {name}", description=COMMANDS[name])
@@ -57,8 +72,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def main(words: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: saves a thread a core
-    if words is None:  # until a command has state to save, SIGTERM is a clean stop
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    if words is None:
+        _guard_signals(sys.argv[1:])
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         arguments.run(arguments)

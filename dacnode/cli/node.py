@@ -1,7 +1,6 @@
 """`dacnode --id ID --config FILE`: one node."""
 
 import contextlib
-import signal
 import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
@@ -39,7 +38,6 @@ def run(arguments: Namespace) -> None:
         with contextlib.suppress(OSError):  # a closed terminal or a full disk must not stop control
             print(line, file=sys.stderr, flush=True)
 
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon can reload
     topology = read_topology(arguments)
     topology.require(arguments.id)
     from dacnode.daemon.process import run_node

@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> None:
 def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
     names = list(nodes)
     if len(names) > room:  # those in trouble go first
-        names = sorted(names, key=lambda name: nodes[name]["live"])[:room]
+        names = sorted(names, key=lambda name: _is_well(nodes[name]))[:room]
     head = _HEAD.split(",")
     rows = [[name, *_cells(nodes[name], before.get(name, {}))] for name in names]
     rows = [row + ["-"] * (len(head) - len(row)) for row in rows]
@@ -66,12 +66,17 @@ def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
     table = aligned([head, *rows])
     live = sum(node["live"] for node in nodes.values())
     lost = [f"node {k}: {v['error']}" for k, v in nodes.items() if v["state"] == "unreachable"]
-    lines = [table, f"{live} of {len(nodes)} nodes answer", *lost[:_MOST_NOTES]]
+    unsaved = [f"node {k}: {v['save_error']}" for k, v in nodes.items() if v.get("save_error")]
+    lines = [table, f"{live} of {len(nodes)} nodes answer", *(unsaved + lost)[:_MOST_NOTES]]
     if len(names) < len(nodes):
         lines[1] += f"; {len(names)} are shown, and --once shows all"
     if from_file and not live:
         lines.append("A fleet under `dacnode up` or Docker has other ports: give its folder.")
     return "\n".join(lines)
+
+
+def _is_well(node: dict[str, Any]) -> bool:
+    return bool(node["live"] and not node.get("save_error"))
 
 
 def _cells(node: dict[str, Any], before: dict[str, Any]) -> list[str]:
@@ -83,7 +88,9 @@ def _cells(node: dict[str, Any], before: dict[str, Any]) -> list[str]:
     steps, seconds = (node[key] - since.get(key, 0) for key in ("steps", "seconds"))
     units = {"return": "/step"} if node.get("return_per") == "step" else {}
     cells = [
-        node["state"] + ", pinned" * bool(node.get("pinned")),
+        node["state"]
+        + ", pinned" * bool(node.get("pinned"))
+        + ", cannot save" * bool(node.get("save_error")),
         f"{node['steps']:,}",
         f"{steps / seconds:,.0f}" if node["live"] and seconds > 0 else "-",
         f"{node['rounds']:,}",

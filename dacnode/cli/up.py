@@ -12,6 +12,7 @@ from dacnode.cli.options import add_out, add_topology, out_folder, override_word
 from dacnode.errors import RunError
 from dacnode.plant.access import directions
 from dacnode.storage.files import write_json
+from dacnode.storage.resuming import as_begun
 from dacnode.testbed.local import LocalFleet
 
 
@@ -22,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     topology = read_topology(arguments)
+    if arguments.out is not None:
+        topology = as_begun(topology, arguments.out, topology.nodes)
     topology.check()
     out = out_folder(arguments)
     console = Console(topology.fleet.steps, topology.fleet.seconds)

@@ -9,30 +9,28 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from dacnode.consensus.faults import FaultyLink
 from dacnode.consensus.wire import Refused
 from dacnode.daemon.host import PlantHost
 from dacnode.daemon.pinning import PinWatcher
 from dacnode.daemon.practice import Practice
+from dacnode.daemon.reloading import reloadable
 from dacnode.daemon.saving import Saver
 from dacnode.daemon.threads import Detached
 from dacnode.daemon.transport import Transport
 from dacnode.errors import InputError, RunError
 from dacnode.node.journal import Journal, Record
 from dacnode.node.node import Node
-from dacnode.node.snapshot import describe_run
 from dacnode.settings.plants import Mqtt, Python
 from dacnode.storage.files import locked
-from dacnode.storage.folder import NodeFolder, as_begun
+from dacnode.storage.folder import NodeFolder
+from dacnode.storage.resuming import as_begun
 from dacnode.topology.topology import Topology
 
 _SLICE_SECONDS = 0.02  # of stepping, before the sockets get their turn
 _MOST_STEPS = 20_000
 _MOST_DELAYED_BYTES = 64_000_000
 _TICK_SECONDS = 0.5
-_ADDRESSES = "address", "bind", "metrics"
 
 
 class Daemon:
@@ -55,6 +53,7 @@ class Daemon:
         self.plan = self.topology.plan(name)
         self.journal = Journal(name, time.time)
         self.folder = NodeFolder(out, name)
+        self.on_start: Callable[[], None] | None = None
         self.on_tick: Callable[[], None] | None = None
         self._show, self._embedded = show, embedded
         self._timer: asyncio.TimerHandle | None = None
@@ -91,7 +90,9 @@ class Daemon:
             return
         self._start(None if start is None else start.result())
         saver = Saver(self.node, self.folder, self.journal, self.log)
-        saver.open(self.topology, "daemon")
+        saver.open(self.topology)
+        if self.on_start is not None:
+            self.on_start()
         services = [self._supervise(service) for service in self._services(saver)]
         try:
             self.wake()
@@ -108,7 +109,7 @@ class Daemon:
             for task in services:
                 task.cancel()
             await asyncio.gather(*services, self._transport.disconnect(), return_exceptions=True)
-            await saver.close(self.loop.time(), bool(failed))
+            await saver.close(self.topology, self.loop.time(), bool(failed))
 
     def stop(self, error: BaseException | None = None) -> None:
         if not self._ended.done():
@@ -147,7 +148,7 @@ class Daemon:
                 self.log("info", "removed", "this node is no longer in the topology, so it leaves")
                 self.stop()
                 return
-            _check_reloadable(self.topology, topology, self.name)
+            topology = reloadable(self.topology, topology, self.name)
             self._transport.connect(topology)
         except InputError as error:
             self.log("error", "reload_refused", f"keeping the old topology: {error}")
@@ -159,7 +160,8 @@ class Daemon:
         self.wake()
 
     def _start(self, elapsed: float | None) -> None:
-        now, plan, snapshot = self.loop.time(), self.plan, self._snapshot
+        now, plan = self.loop.time(), self.plan
+        snapshot, self._snapshot = self._snapshot, None  # it is as large as the replay memory
         record = self.journal.transitions.append if plan.settings.record else None
         boot = int.from_bytes(os.urandom(8)) >> 1
         outside = self._embedded or plan.task.may_block
@@ -189,7 +191,9 @@ class Daemon:
         if self.topology.endpoints[self.name].metrics is not None:
             from dacnode.daemon.metrics import serve_metrics
 
-            services.append(serve_metrics(self.node, self.topology, self.folder.path, self.log))
+            services.append(
+                serve_metrics(self.node, saver, self.topology, self.folder.path, self.log)
+            )
         env = self.plan.settings.env
         host = PlantHost(self.node, self.topology, self.log, self.wake, self.practice)
         # Each kind of plant is imported on use, so that a node stays small.
@@ -218,7 +222,7 @@ class Daemon:
         while True:
             self._pins.check()
             self.journal.follow(self.node, self.loop.time())
-            saver.save_if_due(self.loop.time())
+            saver.save_if_due(self.topology, self.loop.time())
             if self.on_tick is not None:
                 self.on_tick()
             await asyncio.sleep(min(_TICK_SECONDS, self.topology.fleet.checkpoint_every))
@@ -284,25 +288,3 @@ class Daemon:
 
     def _refuse(self, sender: str, refusal: Refused) -> None:
         self.node.refuse(sender, refusal, self.loop.time())
-
-
-def _check_reloadable(old: Topology, new: Topology, name: str) -> None:
-    def fixed(topology: Topology) -> dict[str, object]:
-        fleet, keys = topology.fleet, topology.keys(name)
-        own = msgspec.structs.asdict(topology.nodes[name])
-        return {f"this node's `{key}`": own[key] for key in own if key not in _ADDRESSES} | {
-            "the task, seed or features": describe_run(name, topology.plan(name), fleet),
-            "the fleet's identity": topology.identity,
-            "this node's own address": topology.endpoints[name][1:],
-            "this node's own key": keys and keys.secret,
-            "mqtt, fairness or round_steps": (
-                fleet.mqtt,
-                fleet.fairness,
-                fleet.network.round_steps,
-            ),
-        }
-
-    before = fixed(old)
-    for what, value in fixed(new).items():
-        if value != before[what]:
-            raise InputError(f"a change to {what} needs a restart")

@@ -13,6 +13,10 @@ from dacnode.topology.topology import Topology
 _SIGNALS = signal.SIGTERM, signal.SIGINT, signal.SIGHUP
 
 
+def _release_hangups() -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGHUP])
+
+
 def run_node(
     topology: Topology,
     name: str,
@@ -29,6 +33,8 @@ def run_node(
             daemon.loop.add_signal_handler(signal.SIGTERM, daemon.stop)
             daemon.loop.add_signal_handler(signal.SIGINT, daemon.stop)
             daemon.loop.add_signal_handler(signal.SIGHUP, daemon.reload, reread)
+            # The command line has held SIGHUP back, and one that is pending now arrives.
+            daemon.on_start = _release_hangups
             try:
                 await daemon.run(supervisor.start_signal(daemon) if supervisor else None)
             finally:  # the state is saved, and a late signal must not change the exit status

@@ -46,6 +46,7 @@ def exposition(node: str, status: dict[str, Any]) -> str:
     family("state", "What the node is doing.", [({"state": status["state"]}, 1)])
     for key, name, meaning in _OF_NODE:
         family(name, meaning, [({}, status[key])])
+    family("save_failing", "1 while the node cannot save.", [({}, bool(status["save_error"]))])
     family(
         "takeover_steps_total",
         "Steps for which the baseline has been in charge, by cause.",

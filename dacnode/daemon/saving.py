@@ -11,8 +11,11 @@ from dacnode.learning.policy_file import Origin
 from dacnode.node import status
 from dacnode.node.journal import Journal
 from dacnode.node.node import Node
+from dacnode.storage.files import free_bytes
 from dacnode.storage.folder import NodeFolder
 from dacnode.topology.topology import Topology
+
+BYTES_PER_SECOND = 20_000  # on average, unless the topology sets `checkpoint_every`
 
 
 class Saver:
@@ -24,32 +27,51 @@ class Saver:
         self._saved_at = float("-inf")
         self._saved_progress: tuple[object, ...] | None = None
         self._saved_pin = node.fixed_policy
-        self._failing: set[str] = set()
+        self._written = 0.0
+        self._failing: dict[str, str] = {}
+        self._told_of_recording = False
 
-    def open(self, topology: Topology, driver: str) -> None:
-        with self._tolerated("settings"):
-            self._folder.open(topology, driver)
+    @property
+    def error(self) -> str | None:
+        """Why the node cannot save, for as long as it cannot."""
+        return self._failing.get("checkpoint") or self._failing.get("settings")
 
-    def save_if_due(self, now: float) -> None:
+    def open(self, topology: Topology) -> None:
+        if changed := self._folder.changed_options(self._node.plan.settings):
+            names = ", ".join(f"`{name}`" for name in changed)
+            text = f"the class's `options` differ from the last start's in {names}; "
+            text += "going on with what it has learnt. To start afresh, choose another --out"
+            self._log("warning", "options_changed", text, options=changed)
+        self._describe(topology)
+
+    def save_if_due(self, topology: Topology, now: float) -> None:
         node = self._node
-        with self._tolerated("log"):
-            self._folder.drain(self._journal, node.plan.task.space)
+        if "settings" in self._failing:
+            self._describe(topology)
+        self._drain()
+        interval = topology.fleet.checkpoint_every
+        if topology.document.get("checkpoint_every") is None:
+            interval = max(interval, self._written / BYTES_PER_SECOND)
         progress = node.steps, node.rounds.inbox.fleet_steps, node.fixed_policy
-        repinned = node.fixed_policy is not self._saved_pin
-        due = repinned or now >= self._saved_at + node.fleet.checkpoint_every
+        due = node.fixed_policy is not self._saved_pin or now >= self._saved_at + interval
         idle = self._saving is None or self._saving.done()
         # A fleet at rest does not wear its flash out.
         if due and idle and progress != self._saved_progress and node.learner.finite():
             self._saved_at, self._saved_pin = now, node.fixed_policy
-            self._saving = asyncio.create_task(self._save(self._writer(now, False), progress))
+            try:
+                self._saving = asyncio.create_task(self._save(self._writer(now, False), progress))
+            except OSError as error:
+                self._fail("checkpoint", error)
 
-    async def close(self, now: float, failed: bool) -> None:
+    async def close(self, topology: Topology, now: float, failed: bool) -> None:
         node, folder = self._node, self._folder
         if self._saving is not None:
             await self._saving
         try:
             if node.learner.finite():
                 self._writer(now, True)()
+                if "settings" in self._failing:
+                    self._describe(topology)
                 state = "failed" if failed else "done" if node.settled else "stopped"
                 folder.write_result(status.result(node, now) | {"state": state})
                 self._journal.follow(node, now, force=True)
@@ -57,14 +79,31 @@ class Saver:
         except OSError as error:
             raise RunError(f"cannot write to {folder.path}: {error.strerror}") from None
         finally:
-            with self._tolerated("log"):
-                folder.drain(self._journal, node.plan.task.space)
+            self._drain()
+
+    def _describe(self, topology: Topology) -> None:
+        with self._tolerated("settings"):
+            self._folder.open(topology, "daemon")
+
+    def _drain(self) -> None:
+        journal = self._journal
+        if journal.events or journal.history or journal.transitions:
+            try:
+                self._folder.drain(journal, self._node.plan.task.space)
+            except OSError as error:
+                self._fail("log", error)
+        if self._folder.recording.gave_way and not self._told_of_recording:
+            self._told_of_recording = True
+            text = "the recording has lost transitions, to leave room on the disk for checkpoints"
+            self._log("warning", "recording", text)
 
     def _writer(self, now: float, stopping: bool) -> Callable[[], None]:
         """Copies the node's state now, and returns what writes it, from any thread."""
         node, folder, figures = self._node, self._folder, status.status(self._node, now)
         snapshot, policy = node.snapshot(now), status.policy(node)
         origin = Origin(0, time.time(), node.steps, figures["return"], figures["return_per"])
+        # A try on a full disk wears nothing out, so the next need not wait long.
+        self._written = min(folder.make_room(snapshot, policy), free_bytes(folder.path))
 
         def write() -> None:
             folder.save(snapshot, policy)
@@ -77,14 +116,20 @@ class Saver:
         with self._tolerated("checkpoint"):
             await asyncio.to_thread(write)  # fsync can take seconds
             self._saved_progress = progress
-            self._failing.discard("checkpoint")
 
     @contextlib.contextmanager
     def _tolerated(self, what: str) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            if what not in self._failing:
-                self._failing.add(what)
-                text = f"cannot write the {what} in {self._folder.path}: {error.strerror}. Going on"
-                self._log("error", "disk", text)
+            self._fail(what, error)
+        else:
+            if cause := self._failing.pop(what, None):
+                self._failing.pop("log", None)
+                self._log("info", "disk_recovered", f"wrote the {what}, after this: {cause}")
+
+    def _fail(self, what: str, error: OSError) -> None:
+        cause = f"cannot write the {what} in {self._folder.path}: {error.strerror}"
+        if what not in self._failing:
+            self._log("error", "disk", f"{cause}. Going on")
+        self._failing[what] = cause

@@ -3,10 +3,14 @@
 import asyncio
 import contextlib
 import os
+import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import zmq
+
+from dacnode.topology.addresses import Endpoint
 
 Socket = zmq.Socket[bytes]
 _BATCH = 256
@@ -27,6 +31,18 @@ def batch_scheduling() -> Iterator[None]:
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
                 stack.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
         yield
+
+
+def preferred(found: Sequence[tuple[Any, ...]]) -> Endpoint:
+    """One of `getaddrinfo`'s answers, IPv4 first. It has a link-local address's zone apart."""
+    *_, (host, port, *rest) = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return Endpoint(f"{host}%{rest[1]}" if rest and rest[1] else host, port)
+
+
+def aim(connection: Socket, endpoint: Endpoint) -> str:
+    """Sets the socket to a numeric endpoint's family, and returns its URL."""
+    connection.ipv6 = ":" in endpoint.host
+    return f"tcp://{endpoint}"
 
 
 def send(socket: Socket, data: bytes) -> None:
@@ -59,9 +75,13 @@ class Reader:
         return True
 
     def close(self) -> None:
+        self.mute()
+        self.socket.close(linger=0)
+
+    def mute(self) -> None:
+        """Nothing more is read, not even what has already come."""
         self._open = False
         self._loop.remove_reader(self._descriptor)
-        self.socket.close(linger=0)
 
     def _drain(self) -> None:
         """The descriptor is edge-triggered: whatever is left unread would wake no one."""

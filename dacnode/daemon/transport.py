@@ -9,19 +9,19 @@ import socket
 from collections.abc import Callable
 
 import zmq
-from zmq.utils import z85
 from zmq.utils.monitor import parse_monitor_message
 
 from dacnode.basics import Logger
 from dacnode.consensus.wire import Refused, size_limit
-from dacnode.daemon.sockets import Reader, Socket, batch_scheduling, send
+from dacnode.daemon.publisher import Publisher
+from dacnode.daemon.sockets import Reader, Socket, aim, preferred, send
 from dacnode.errors import RunError
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.topology import Topology
 
 _QUEUE_BYTES = 4_000_000
 _RETRY_SECONDS = 0.5
-_LINGER_MS = 200
+_HANDSHAKE_SECONDS = 30  # as long as libzmq gives one
 _BLOCKING_MS = 5
 _HANDSHAKE_FAILURES = (
     zmq.EVENT_HANDSHAKE_FAILED_AUTH
@@ -31,23 +31,21 @@ _HANDSHAKE_FAILURES = (
 
 
 class Transport:
+    """A node's links. It needs a running loop."""
+
     def __init__(self, topology: Topology, name: str, log: Logger) -> None:
         """Binds at once, so that a taken port fails before anything is written."""
         self._name, self._log = name, log
         self._keys = topology.keys(name)
         self._subscriptions: dict[str, tuple[object, asyncio.Task[None]]] = {}
         self._readers: dict[str, Reader] = {}
-        self._gate: Reader | None = None
-        self._strangers = 0
         self._measure(topology)
         self._context: zmq.Context[Socket] = zmq.Context()
         self._context.set(zmq.MAX_SOCKETS, self._context.get(zmq.SOCKET_LIMIT) // 2)
-        with batch_scheduling():  # the first socket starts the threads
-            self._publisher = self._context.socket(zmq.PUB)
         try:
-            self._bind(topology.endpoints[name].bind)
+            self._publisher = Publisher(self._context, topology, name, self._keys, self._queue, log)
         except RunError:
-            self.close()
+            self._context.destroy(linger=0)
             raise
 
     def listen(
@@ -62,20 +60,27 @@ class Transport:
         """Follows the topology's graph. On a reload, links that have not changed stay up."""
         self._keys = keys = topology.keys(self._name)
         self._measure(topology)
+        self._publisher.follow(topology, keys)
         wanted = {
-            sender: (topology.endpoints[sender].address, keys and keys.public[sender], self._limit)
+            sender: (
+                topology.endpoints[sender].address,
+                keys and (keys.secret, keys.public[sender]),
+                self._limit,
+            )
             for sender in topology.graph.senders[self._name]
         }
         for sender, (target, task) in list(self._subscriptions.items()):
             if wanted.get(sender) != target:
                 task.cancel()
                 del self._subscriptions[sender]
+                if reader := self._readers.pop(sender, None):
+                    reader.mute()
         for sender in wanted.keys() - self._subscriptions.keys():
             task = asyncio.create_task(self._subscribe(sender, wanted[sender][0]))
             self._subscriptions[sender] = wanted[sender], task
 
     def publish(self, message: bytes) -> None:
-        send(self._publisher, message)
+        send(self._publisher.socket, message)
 
     def wait_for(self, sender: str) -> bool:
         """Blocks briefly for one message: between quick rounds, the event loop costs the most."""
@@ -89,9 +94,7 @@ class Transport:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def close(self) -> None:
-        if self._gate is not None:
-            self._gate.close()
-        self._publisher.close(linger=_LINGER_MS)
+        self._publisher.close()
         self._context.destroy(linger=0)
 
     def _measure(self, topology: Topology) -> None:
@@ -100,41 +103,6 @@ class Transport:
         self._limit = size_limit(floats, 1 << names.bit_length())
         self._queue = max(4, min(1000, _QUEUE_BYTES // (8 * floats + 1000)))
         self._timeout = topology.fleet.network.timeout
-        keys = self._keys
-        self._admitted = (
-            {keys.public[each] for each in graph.receivers[self._name]} if keys else set()
-        )
-
-    def _bind(self, endpoint: Endpoint) -> None:
-        publisher = self._publisher
-        publisher.sndhwm, publisher.rcvhwm = self._queue, 4
-        publisher.maxmsgsize = 4096  # subscribers have only a handshake to say
-        if self._keys is not None:
-            gate = self._context.socket(zmq.ROUTER)
-            gate.bind("inproc://zeromq.zap.01")  # without a handler, CURVE admits any key
-            self._gate = Reader(gate, self._authenticate)
-            publisher.curve_server, publisher.curve_secretkey = True, self._keys.secret
-            publisher.zap_domain, publisher.zap_enforce_domain = b"dacnode", 1
-        try:
-            host = "0.0.0.0" if endpoint.host == "*" else endpoint.host
-            found = socket.getaddrinfo(host, endpoint.port, type=socket.SOCK_STREAM)
-            publisher.bind(_url(publisher, found))
-        except (OSError, zmq.ZMQError) as error:
-            raise RunError(
-                f"node {self._name} cannot listen on {endpoint}: {error.strerror}. Is it already "
-                "running? If that is not this host's own address, set `bind`"
-            ) from None
-
-    def _authenticate(self) -> None:
-        assert self._gate is not None
-        *route, version, request, _, address, _, _, key = self._gate.socket.recv_multipart()
-        admitted = z85.encode(key) in self._admitted
-        verdict = b"200" if admitted else b"400"
-        self._gate.socket.send_multipart([*route, version, request, verdict, b"", b"", b""])
-        self._strangers += not admitted
-        if not admitted and self._strangers == 1:
-            text = f"refused a subscriber at {address.decode()}: its key is no neighbour's"
-            self._log("warning", "stranger", text)
 
     async def _subscribe(self, sender: str, endpoint: Endpoint) -> None:
         loop = asyncio.get_running_loop()
@@ -152,7 +120,7 @@ class Transport:
             await self._listen_until_silent(sender, found, suspect)
             suspect = True
 
-    async def _listen_until_silent(self, sender: str, found: list, suspect: bool) -> None:  # type: ignore[type-arg]
+    async def _listen_until_silent(self, sender: str, found: Endpoint, suspect: bool) -> None:
         subscriber = self._context.socket(zmq.SUB)
         subscriber.rcvhwm, subscriber.maxmsgsize = self._queue, self._limit
         subscriber.rcvtimeo, subscriber.reconnect_ivl = _BLOCKING_MS, 50
@@ -162,7 +130,7 @@ class Transport:
             subscriber.curve_publickey = self._keys.public[self._name]
             subscriber.curve_serverkey = self._keys.public[sender]
         subscriber.subscribe(b"")
-        heard = 0
+        heard, connected = 0, False
         receive, recv = self._receive, subscriber.recv
 
         def read() -> None:
@@ -171,25 +139,30 @@ class Transport:
             heard += 1
 
         def explain() -> None:  # failures raise nothing, and an unread monitor stalls the context
+            nonlocal connected
             event = parse_monitor_message(readers[0].socket.recv_multipart())["event"]
+            connected = event == zmq.EVENT_CONNECTED
             if event & _HANDSHAKE_FAILURES:
                 self._refuse(
                     sender, Refused("handshake", "the handshake failed; check both nodes' keys")
                 )
-            elif not heard:
+            elif not (heard or connected):
                 cause = f"it hung up unheard: gone, or its messages are over {self._limit} bytes"
                 self._refuse(sender, Refused("handshake", cause))
 
         readers = []
         if suspect or self._keys is not None:
-            events = _HANDSHAKE_FAILURES | zmq.EVENT_DISCONNECTED
+            events = _HANDSHAKE_FAILURES | zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED
             readers.append(Reader(subscriber.get_monitor_socket(events), explain))
-        subscriber.connect(_url(subscriber, found))
+        subscriber.connect(aim(subscriber, found))
         readers.append(Reader(subscriber, read, self._then))
         self._readers[sender] = readers[-1]
         try:
-            before = -1
-            while heard != before:
+            before, clock = -1, asyncio.get_running_loop().time
+            patient_until = (
+                clock() + _HANDSHAKE_SECONDS
+            )  # the first message is five round trips away
+            while heard != before or (connected and not heard and clock() < patient_until):
                 before = heard
                 await asyncio.sleep(self._timeout / 2)
                 await asyncio.sleep(self._timeout / 10)  # after a pause of our own, let it be read
@@ -202,14 +175,8 @@ class Transport:
                 reader.close()
 
 
-async def _resolve(loop: asyncio.AbstractEventLoop, endpoint: Endpoint) -> list:  # type: ignore[type-arg]
+async def _resolve(loop: asyncio.AbstractEventLoop, endpoint: Endpoint) -> Endpoint:
     """Off the loop and outside libzmq, where one slow lookup would stall every link."""
     if endpoint.is_loopback:
-        return socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM)
-    return await loop.getaddrinfo(*endpoint, type=socket.SOCK_STREAM)
-
-
-def _url(connection: Socket, found: list) -> str:  # type: ignore[type-arg]
-    family, *_, (host, port, *_) = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-    connection.ipv6 = family == socket.AF_INET6
-    return f"tcp://{Endpoint(host, port)}"
+        return preferred(socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))
+    return preferred(await loop.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))

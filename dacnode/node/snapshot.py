@@ -1,6 +1,6 @@
 """All that a node needs to resume."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -25,7 +25,11 @@ class RunIdentity(msgspec.Struct, frozen=True):
 
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
-    """`means` are those of the node's `Progress`, and `arrays` are its learner's own."""
+    """`means` are those of the node's `Progress`, and `arrays` are its learner's own.
+
+    An array is `bytes` or a contiguous `memoryview`. It must not be a view of what the learner goes
+    on changing: it is written later, in another thread.
+    """
 
     run: RunIdentity
     edition: Literal[1, 2]
@@ -38,7 +42,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     settled: bool
     limits: tuple[int | None, float | None]
     means: dict[str, float]
-    arrays: dict[str, bytes]
+    arrays: dict[str, Any]
     takeovers: dict[str, Tally] = {}
 
 

@@ -25,10 +25,10 @@ Edge = tuple[Name, Name]
 Algorithm = Literal["stabilized", "paper", "emphatic"]
 Objective = Literal["behavior", "start"]
 Address = Annotated[
-    str, Meta(pattern=r"^tcp://(\[[\w:.%]+\]|[\w.*-]+):\d{1,5}\Z", description="tcp://host:port")
+    str, Meta(pattern=r"^tcp://(\[[\w:.%-]+\]|[\w.*-]+):\d{1,5}\Z", description="tcp://host:port")
 ]
 HostPort = Annotated[
-    str, Meta(pattern=r"^(\[[\w:.%]+\]|[\w.-]+):\d{1,5}\Z", description="host:port")
+    str, Meta(pattern=r"^(\[[\w:.%-]+\]|[\w.-]+):\d{1,5}\Z", description="host:port")
 ]
 
 
@@ -39,6 +39,7 @@ class NodeSettings(Learning, frozen=True, kw_only=True):
     bind: Address | None = None
     metrics: HostPort | Literal["off"] | None = None
     record: bool = False
+    record_megabytes: Annotated[float, Meta(ge=0.1, le=1e9)] = 200
 
 
 class GraphSettings(Settings, frozen=True):
@@ -130,6 +131,7 @@ class FleetSettings(Settings, frozen=True):
     objective: Objective = "behavior"
     fairness: Fairness | None = None
     checkpoint_every: Positive = 10
+    """A daemon stretches the default for large checkpoints."""
     graph: GraphSettings = GraphSettings()
     mixing: Mixing = Mixing()
     network: Network = Network()

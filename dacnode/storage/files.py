@@ -1,28 +1,34 @@
 """Writing files so that a crash or a full disk loses nothing that was already saved."""
 
 import contextlib
+import errno
 import fcntl
+import itertools
+import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from dacnode.errors import InputError
+from dacnode.errors import InputError, RunError
 
 RUNS = Path("runs")
 
 
 def write_whole(
-    path: Path, data: bytes, durable: bool = False, keep_as: Path | None = None
+    path: Path,
+    data: bytes | Iterable[bytes | memoryview],
+    durable: bool = False,
+    keep_as: Path | None = None,
 ) -> None:
     """Replaces `path` atomically. With `keep_as`, the old file moves there."""
     draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
@@ -78,6 +84,26 @@ def drop_torn_line(path: Path) -> None:
         file.truncate(end)
 
 
+def thin_lines(path: Path) -> None:
+    """Keeps every second line, from the first."""
+    with path.open("rb") as file:
+        write_whole(path, itertools.islice(file, 0, None, 2), durable=True)
+
+
+def size_of(path: Path) -> int:
+    """0 if there is no such file."""
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def free_bytes(folder: Path) -> float:
+    """Infinite on a file system that has no size."""
+    disk = os.statvfs(folder)
+    return disk.f_bavail * disk.f_frsize if disk.f_blocks else math.inf
+
+
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Makes `folder` and holds it for this process. The lock dies with the process."""
@@ -85,7 +111,9 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         handle = os.open(folder, os.O_RDONLY)
     except OSError as error:
-        raise InputError(f"cannot use {folder} as a folder: {error.strerror}") from None
+        # A service manager tries a failed run again, but not bad input.
+        failure = RunError if error.errno in (errno.ENOSPC, errno.EDQUOT) else InputError
+        raise failure(f"cannot use {folder} as a folder: {error.strerror}") from None
     try:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)

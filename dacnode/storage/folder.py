@@ -2,7 +2,6 @@
 
 import contextlib
 import platform
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -18,8 +17,19 @@ from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.space import Space
 from dacnode.node.journal import Journal, Record
 from dacnode.node.snapshot import RunIdentity, Snapshot, describe_run
+from dacnode.settings.fleet import NodeSettings
+from dacnode.settings.plants import Python
 from dacnode.storage import checkpoint
-from dacnode.storage.files import append_lines, drop_torn_line, read_json, write_json, write_whole
+from dacnode.storage.files import (
+    append_lines,
+    drop_torn_line,
+    read_json,
+    size_of,
+    thin_lines,
+    write_json,
+    write_whole,
+)
+from dacnode.storage.recording import Recording
 from dacnode.storage.versions import PolicyVersions
 from dacnode.topology.keys import file_name
 from dacnode.topology.topology import Topology
@@ -27,6 +37,8 @@ from dacnode.version import VERSION
 
 FORMAT = 1
 MAX_LOG_BYTES = 4_000_000  # then it moves aside, over the one before
+MAX_HISTORY_BYTES = 8_000_000  # then every second row goes
+_SLACK_BYTES = 250_000  # for logs and results
 _JSON = msgspec.json.Encoder()
 
 
@@ -43,8 +55,9 @@ class NodeFolder:
         self.settings = path / "settings.json"
         self.log = path / "node.log"
         self.history = path / "history.jsonl"
-        self.transitions = path / "transitions.jsonl"
         self.versions = PolicyVersions(path)
+        self.recording = Recording(path)
+        self._record_limit, self._reserve = 0, _SLACK_BYTES
 
     def space(self) -> Space:
         try:
@@ -91,15 +104,39 @@ class NodeFolder:
             raise InputError(f"{self.path} holds the result of another run; choose another --out")
         return None
 
+    def changed_options(self, settings: NodeSettings) -> list[str]:
+        """The names of the class's `options` that differ from those in settings.json."""
+        if isinstance(settings.env, Python) and self.checkpoint.exists():
+            with contextlib.suppress(InputError, LookupError, TypeError):
+                old = dict(read_json(self.settings)["settings"]["env"]["options"])
+                new = msgspec.json.decode(_JSON.encode(settings.env.options))
+                return sorted(k for k in old | new if old.get(k, ...) != new.get(k, ...))
+        return []
+
     def open(self, topology: Topology, driver: str) -> None:
+        self._record_limit = int(topology.nodes[self.name].record_megabytes * 1e6)
         self.path.mkdir(parents=True, exist_ok=True)
-        for path in self.log, self.history, self.transitions:
+        for path in self.log, self.history, self.recording.newer:
             drop_torn_line(path)
         write_json(self.settings, _describe(topology, self.name, driver))
 
+    def make_room(self, snapshot: Snapshot, policy: PolicyFile) -> int:
+        """Has the recording give way to a `save` of these. Returns about how much that writes."""
+        size = sum(memoryview(array).nbytes for array in snapshot.arrays.values())
+        size += size_of(self.policy) or len(_JSON.encode(policy))
+        drafts = size
+        if self.recording.newer.exists() or self.recording.older.exists():
+            others = (each for each in self.path.parent.glob("node-*/") if each != self.path)
+            with contextlib.suppress(PermissionError):
+                drafts += sum(size_of(each / self.checkpoint.name) for each in others)
+        # It stops well before it has to shrink, so that a growing checkpoint seldom cuts it.
+        self._reserve = 3 * drafts + _SLACK_BYTES
+        self.recording.give_way(2 * drafts + _SLACK_BYTES // 2)
+        return size
+
     def save(self, snapshot: Snapshot, policy: PolicyFile) -> None:
         write_whole(
-            self.checkpoint, checkpoint.encode(snapshot), durable=True, keep_as=self.previous
+            self.checkpoint, checkpoint.pieces(snapshot), durable=True, keep_as=self.previous
         )
         write_json(self.policy, policy)
 
@@ -111,19 +148,18 @@ class NodeFolder:
         """Moves the journal's records to disk. What a full disk refuses is dropped, not hoarded."""
         events, history, transitions = journal.take()
         if events:
-            if self.log.exists() and self.log.stat().st_size > MAX_LOG_BYTES:
+            if size_of(self.log) > MAX_LOG_BYTES:
                 self.log.replace(self.path / "node.log.1")
             append_lines(self.log, _JSON.encode_lines(events))
         if history:
+            if size_of(self.history) > MAX_HISTORY_BYTES:
+                thin_lines(self.history)
             append_lines(self.history, _JSON.encode_lines(history))
         if transitions:
             from dacnode.tasks.log_format import header_line
 
-            begun = self.transitions.exists() and self.transitions.stat().st_size
-            append_lines(
-                self.transitions,
-                (b"" if begun else header_line(space)) + _JSON.encode_lines(transitions),
-            )
+            header, lines = header_line(space), _JSON.encode_lines(transitions)
+            self.recording.append(header, lines, self._record_limit, self._reserve)
 
     def wipe(self) -> None:
         for path in self.checkpoint, self.previous, self.result:
@@ -143,13 +179,6 @@ def node_folders(path: Path, only: list[str] | None = None) -> list[NodeFolder]:
 
 def node_of(folder: Path) -> str | None:
     return unquote(folder.name.removeprefix("node-")) if folder.name.startswith("node-") else None
-
-
-def as_begun(topology: Topology, run: Path, names: Iterable[str]) -> Topology:
-    """The topology with the defaults that these nodes' stored run began with, if they have one."""
-    stored = (NodeFolder(run, name).edition() for name in names)
-    edition = next(filter(None, stored), topology.fleet.edition)
-    return topology if edition == topology.fleet.edition else topology.changed({"edition": edition})
 
 
 def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:

@@ -162,13 +162,14 @@ class Manifests:
         ]
         if "metrics" in ports:
             # Reading a long log can take minutes, and only a stuck loop is worth a restart.
+            # Nor does readiness ask /health: a StatefulSet does not update a pod that is not ready.
             for probe, period, failures in (
                 ("startup", 2, 300),
                 ("readiness", 10, 2),
                 ("liveness", 10, 6),
             ):
                 container[f"{probe}Probe"] = {
-                    "httpGet": {"path": "/health", "port": "metrics"},
+                    "httpGet": {"path": "/alive", "port": "metrics"},
                     "periodSeconds": period,
                     "timeoutSeconds": 5,
                     "failureThreshold": failures,

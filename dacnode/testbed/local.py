@@ -19,7 +19,8 @@ from dacnode.learning.policy import Policy
 from dacnode.node.journal import Journal, Record
 from dacnode.settings.fleet import Crash
 from dacnode.storage.files import append_lines, locked, read_json, write_json
-from dacnode.storage.folder import NodeFolder, as_begun
+from dacnode.storage.folder import NodeFolder
+from dacnode.storage.resuming import as_begun
 from dacnode.testbed.broker import broker_for
 from dacnode.testbed.ports import reserve_port
 from dacnode.topology.topology import Topology

@@ -52,6 +52,7 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     neighbours: dict[str, _Link]
     return_per: Literal["episode", "step"] = "episode"
     takeovers: dict[str, int] = {}
+    save_error: str | None = None
 
 
 class _Endpoints(msgspec.Struct):

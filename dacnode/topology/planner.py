@@ -34,8 +34,9 @@ class Planner:
         self._by_object: dict[int, Task] = {}
         self._layouts: dict[tuple[Space, int, int], Layout] = {}
 
-    def plan(self, written: NodeSettings) -> Plan:
-        task, initial = self._task(written), _initial(written)
+    def plan(self, written: NodeSettings, initial: PolicyFile | None = None) -> Plan:
+        """`initial` stands in for the file that `actor.initial` names."""
+        task, initial = self._task(written), initial or _initial(written)
         _check_discount(written, task.space)
         linear_initial = initial is not None and initial.network is None
         settings, warnings = with_defaults(written, self._fleet, task.space, linear_initial)

@@ -13,6 +13,7 @@ from dacnode.basics import digest
 from dacnode.consensus.graph import listed
 from dacnode.errors import InputError, SettingError
 from dacnode.learning.fairness import Weighting
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.settings.base import MAX_NODES, Name
 from dacnode.settings.fleet import FleetSettings, NodeSettings
 from dacnode.topology.addresses import assign_endpoints
@@ -32,13 +33,20 @@ _LONGEST_FILE_NAME = 240
 class Topology:
     """Construction checks the file. `plan` checks a node's task, and `check` every node's."""
 
-    def __init__(self, document: Any, source: str, folder: Path) -> None:
+    def __init__(
+        self,
+        document: Any,
+        source: str,
+        folder: Path,
+        initials: Mapping[str, PolicyFile] | None = None,
+    ) -> None:
         if not isinstance(document, Map):
             raise InputError(
                 f"{source}:1: a topology is a map with keys such as `graph` and `nodes`"
             )
         self.document, self.source, self.folder = document, source, folder
-        self._plans: dict[int, Plan] = {}
+        self._initials = dict(initials or {})
+        self._plans: dict[tuple[int, int], Plan] = {}
         convert = Converter(folder)
         with self._located():
             self.fleet = self._fleet(convert)
@@ -59,7 +67,13 @@ class Topology:
 
     def changed(self, settings: Mapping[str, Any]) -> "Topology":
         """A copy with other values at dotted paths, as `--set` gives them."""
-        return Topology(_assigned(self.document, settings), self.source, self.folder)
+        return Topology(
+            _assigned(self.document, settings), self.source, self.folder, self._initials
+        )
+
+    def with_initials(self, policies: Mapping[str, PolicyFile]) -> "Topology":
+        """A copy in which these nodes have a policy in place of their `actor.initial` file."""
+        return Topology(self.document, self.source, self.folder, {**self._initials, **policies})
 
     def require(self, name: str) -> None:
         if name not in self.nodes:
@@ -68,11 +82,12 @@ class Topology:
 
     def plan(self, name: str) -> Plan:
         self.require(name)
-        settings = self.nodes[name]
-        if id(settings) not in self._plans:
+        settings, initial = self.nodes[name], self._initials.get(name)
+        key = id(settings), id(initial)
+        if key not in self._plans:
             with self._located(name):
-                self._plans[id(settings)] = self._planner.plan(settings)
-        return self._plans[id(settings)]
+                self._plans[key] = self._planner.plan(settings, initial)
+        return self._plans[key]
 
     def membership(self, name: str) -> Membership:
         return Membership(name, self.identity, self.fleet, self.mixer, self.weighting)
@@ -155,7 +170,10 @@ class Topology:
                     raise SettingError("this id is too long to name a folder")
             except SettingError as error:
                 raise error.under("nodes", name) from None
-        return {name: merge(defaults, own) if own else defaults for name, own in overrides.items()}
+        return {
+            name: merge(defaults, own, ("defaults",)) if own else defaults
+            for name, own in overrides.items()
+        }
 
     def _identity(self) -> int:
         """Nodes and edges are no part of it, so a fleet keeps it as they come and go."""

@@ -45,6 +45,12 @@ def test_each_pod_finds_its_neighbours_and_holds_its_keys_and_no_other_secret():
         assert service["selector"] == template["metadata"]["labels"]
 
 
+def test_no_probe_fails_for_a_full_disk():
+    found = objects(STARTER, "--set=steps=")
+    (node,) = found["StatefulSet", "starter-node-1"]["spec"]["template"]["spec"]["containers"]
+    assert [v["httpGet"]["path"] for k, v in node.items() if k.endswith("Probe")] == ["/alive"] * 3
+
+
 def test_writing_again_changes_nothing_and_secrets_stay_private():
     assert objects(STARTER) == objects(STARTER)
     assert not Path("out/keys/secrets.yaml").stat().st_mode & 0o077

@@ -10,6 +10,9 @@ from dacnode.errors import InputError
 from dacnode.storage.files import write_whole
 from dacnode.topology.topology import Topology
 
+_MARK = b'<p class="brand">dacnode report</p>'
+_MARK_WITHIN = 100_000  # bytes
+
 
 def write_report(
     *folders: str | os.PathLike[str],
@@ -33,6 +36,19 @@ def write_report(
     path = Path(out or (given[0] / "report.html" if len(given) == 1 else "comparison.html"))
     if path.suffix not in (".html", ".htm") or path.is_dir():  # nor does it replace a run's data
         raise InputError(f"{path}: a report's name must end in .html")
+    if out is None and _is_anothers(path):
+        raise InputError(
+            f"{path} is not a dacnode report, and is left as it is. "
+            "Name another file with `dacnode report --out`"
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, page.encode(errors="replace"))
     return path
+
+
+def _is_anothers(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        opening = file.read(_MARK_WITHIN)
+    return bool(opening) and _MARK not in opening
