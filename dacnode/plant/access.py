@@ -19,6 +19,7 @@ from dacnode.topology.topology import Topology
 _PORT, _TLS_PORT = 1883, 8883
 _PREFIX = "dacnode"
 _MOST_LISTED = 8
+_MOST_PASSWORD_BYTES = 65_535
 
 
 def mqtt_nodes(topology: Topology) -> dict[str, Mqtt]:
@@ -104,10 +105,15 @@ def _password(broker: Broker) -> str | None:
         raise InputError("mqtt: a password needs a `username`")
     if path is not None:
         try:
-            return Path(path).read_text("utf-8-sig").rstrip("\r\n")
+            with Path(path).open(encoding="utf-8-sig") as file:
+                password = file.read(2 * _MOST_PASSWORD_BYTES).rstrip("\r\n")
         except (OSError, UnicodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
             raise InputError(f"mqtt.password_file: cannot read {path}: {cause}") from None
+        if len(password.encode()) > _MOST_PASSWORD_BYTES:
+            limit = f"the {_MOST_PASSWORD_BYTES:,} bytes that MQTT allows"
+            raise InputError(f"mqtt.password_file: {path} is longer than {limit}")
+        return password
     if variable is not None and variable not in os.environ:
         raise InputError(f"mqtt.password_env: the environment has no variable {variable}")
     return variable and os.environ[variable]
@@ -121,6 +127,8 @@ def _tls_context(broker: Broker) -> ssl.SSLContext | None:
     reading = f"mqtt.ca_file: cannot load {broker.ca_file}"
     try:
         context = ssl.create_default_context(cafile=broker.ca_file)
+        # Python 3.13 turned this on. It refuses a CA made as mosquitto's manual says.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if broker.cert_file:
             reading = f"mqtt.cert_file: cannot load {broker.cert_file} with an unencrypted key"
             context.load_cert_chain(broker.cert_file, broker.key_file, password="")

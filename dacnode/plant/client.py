@@ -14,6 +14,7 @@ from dacnode.errors import InputError, RunError
 from dacnode.plant.access import prefix_of
 from dacnode.plant.connection import Connection
 from dacnode.plant.protocol import (
+    MAX_BYTES,
     VERSION,
     Observation,
     Refusal,
@@ -154,6 +155,9 @@ class Plant:
             forced=bool(forced or (step and self._missed(line))),
         )
         payload = encode(seen)
+        if len(payload) > MAX_BYTES:  # the node would not read enough of it to say whose it was
+            cause = f"the observation has {len(payload):,} bytes, and the limit is {MAX_BYTES:,}"
+            raise InputError(f"node {line.name}: {cause}")
         self._settle(line)
         line.sent, line.payload, line.chosen = seen, payload, None
         waiting = line.waiting = self._loop.create_future()
@@ -223,10 +227,10 @@ class Plant:
                 self._settle(line, message)
 
     def _take_status(self, line: _Line, status: Status, retained: bool) -> None:
-        line.status = status
+        changed, line.status = status != line.status, status
         # A retained `done` may be left over from an earlier run.
         line.done = status.state == "done" and (not retained or status.session == self.session)
-        if status.state != "online" and not line.done:
+        if changed and status.state != "online" and not line.done:
             earlier = " in an earlier run" * (status.state == "done")
             text = f"waiting for node {line.name}, which was {status.state}{earlier}"
             self._log("info", "node_away", text)

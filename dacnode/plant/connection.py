@@ -6,6 +6,7 @@ Nothing is queued in either direction. Each side of the protocol resends what ma
 import asyncio
 import contextlib
 import logging
+import secrets
 import socket
 import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -15,15 +16,15 @@ import aiomqtt
 from dacnode.basics import Logger
 from dacnode.errors import RunError
 from dacnode.plant.access import credentials, endpoint_of
+from dacnode.plant.bounded import BoundedClient, HungUp, Receiver
 from dacnode.settings.plants import Broker
-
-Receiver = Callable[[str, bytes, bool], None]
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.05, 2.0
 _TIMEOUT = 10.0
 _FLUSH_SECONDS = 2.0
-_MOST_UNCONFIRMED = 20_000
+_FILTERS_AT_ONCE = 8  # AWS IoT allows no more in one SUBSCRIBE
 _DENIED = 4, 5, 134, 135  # a bad password, or not authorised: in MQTT 3 and in MQTT 5
+_FIRST_REFUSAL = 0x80  # of the answers to a subscription; lower ones are a QoS
 _NO_DELAY = socket.IPPROTO_TCP, socket.TCP_NODELAY, 1  # or QoS 1 stalls for 40 ms each way
 
 # Its failures reach the user through `log`, once and in plain words.
@@ -31,6 +32,8 @@ _SILENT = logging.Logger("dacnode.mqtt", logging.CRITICAL)
 
 
 class Connection:
+    """Subscribes to `topics`, and again after each loss of the broker."""
+
     def __init__(
         self,
         broker: Broker,
@@ -46,10 +49,11 @@ class Connection:
         self._broker, self._topics, self._log = broker, topics, log
         self._receive, self._joined = receive, joined
         self._password, self._tls = credentials(broker)
-        self._identifier = identifier
-        self._will = will and aiomqtt.Will(*will, qos=1, retain=True)
-        self._client: aiomqtt.Client | None = None
-        self._sending: set[asyncio.Task[None]] = set()
+        self._identifier = identifier or f"dacnode{secrets.token_hex(8)}"  # some brokers need one
+        # QoS 0: a broker hangs up on a will above its highest, before it has said what that is.
+        self._will = will and aiomqtt.Will(*will, qos=0, retain=True)
+        self._client: BoundedClient | None = None
+        self._qos = 0
         self._failure: Exception | None = None
         self._ever_joined = asyncio.Event()
         self._complained = False
@@ -59,13 +63,11 @@ class Connection:
         topic: str,
         payload: bytes,
         retain: bool = False,
-        then: Callable[[], None] = lambda: None,
+        then: Callable[[], None] | None = None,
     ) -> None:
         """Drops the message if the broker is away. `then` follows once the broker has it."""
-        if self._client is not None and len(self._sending) < _MOST_UNCONFIRMED:
-            task = asyncio.create_task(self._publish(self._client, topic, payload, retain, then))
-            self._sending.add(task)
-            task.add_done_callback(self._sending.discard)
+        if self._client is not None:
+            self._client.send(topic, payload, self._qos, retain, then)
 
     @contextlib.asynccontextmanager
     async def running(self, leaving: Callable[[], None] = lambda: None) -> AsyncIterator[None]:
@@ -96,6 +98,8 @@ class Connection:
                     await self._stay(leaving)
                 except aiomqtt.MqttError as error:
                     self._heed_cancellation()
+                    if isinstance(error, HungUp) and not self._ever_joined.is_set():
+                        await self._check_will()
                     self._complain(error)
                 lasted = loop.time() - began > 2 * _LONGEST_RETRY
                 pause = _FIRST_RETRY if lasted else min(2 * pause, _LONGEST_RETRY)
@@ -106,8 +110,8 @@ class Connection:
             raise
 
     async def _stay(self, leaving: Callable[[], None]) -> None:
-        async with self._new_client() as client:
-            self._client = client
+        async with self._new_client(self._will) as client:
+            self._client, self._qos = client, 0
             try:
                 await self._subscribe(client)
                 self._heed_cancellation()
@@ -118,69 +122,69 @@ class Connection:
                 await anext(client.messages)  # yields nothing, and raises when the line drops
             except asyncio.CancelledError:
                 leaving()
-                if self._sending:
-                    await asyncio.wait(self._sending, timeout=_FLUSH_SECONDS)
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(client.flush(), _FLUSH_SECONDS)
                 raise
             finally:
                 self._client = None
-                for task in self._sending:
-                    task.cancel()
 
     def _heed_cancellation(self) -> None:
         """aiomqtt's waits can swallow one, or replace it with an error of their own."""
         if self._task is not None and self._task.cancelling():
             raise asyncio.CancelledError
 
-    async def _subscribe(self, client: aiomqtt.Client) -> None:
-        qos: int = self._broker.qos
-        granted = await client.subscribe([(topic, qos) for topic in self._topics])
+    async def _subscribe(self, client: BoundedClient) -> None:
+        """What the broker grants is also the highest QoS that it lets us publish at."""
+        wanted = [(topic, int(self._broker.qos)) for topic in self._topics]
+        starts = range(0, len(wanted), _FILTERS_AT_ONCE)
+        answers = await asyncio.gather(
+            *(client.subscribe(wanted[start : start + _FILTERS_AT_ONCE]) for start in starts)
+        )
+        granted = [getattr(code, "value", code) for answer in answers for code in answer]
         for topic, code in zip(self._topics, granted, strict=False):
-            if getattr(code, "is_failure", False):
+            if code >= _FIRST_REFUSAL:
                 raise RunError(f"the broker at {self.endpoint} does not let us read {topic}")
+        self._qos = min([self._broker.qos, *granted])
 
-    def _new_client(self) -> aiomqtt.Client:
-        deliver = self._deliver
+    async def _check_will(self) -> None:
+        """A broker gives no reason for hanging up, so try without the will, and with it again."""
+        if self._will and await self._accepts(None) and not await self._accepts(self._will):
+            raise RunError(
+                f"the broker at {self.endpoint} does not allow a retained message on "
+                f"{self._will.topic}, which is how plants learn a node's status. Allow it: "
+                "in mosquitto, with `retain_available true`"
+            )
 
-        class Direct(asyncio.Queue[aiomqtt.Message]):
-            """aiomqtt's own queue has no bound, and costs two tasks a message."""
+    async def _accepts(self, will: aiomqtt.Will | None) -> bool:
+        accepted = False
+        with contextlib.suppress(aiomqtt.MqttError):
+            async with self._new_client(will):
+                accepted = True
+        self._heed_cancellation()
+        return accepted
 
-            def put_nowait(self, item: aiomqtt.Message) -> None:
-                deliver(item)
-
-        return aiomqtt.Client(
+    def _new_client(self, will: aiomqtt.Will | None) -> BoundedClient:
+        return BoundedClient(
             *self.endpoint,
+            self._deliver,
             username=self._broker.username,
             password=self._password,
             tls_context=self._tls,
             identifier=self._identifier,
-            will=self._will,
+            will=will,
             keepalive=self._broker.keepalive,
             timeout=_TIMEOUT,
-            queue_type=Direct,
             logger=_SILENT,
-            max_inflight_messages=0,
             socket_options=[_NO_DELAY],
         )
 
-    def _deliver(self, message: aiomqtt.Message) -> None:
+    def _deliver(self, topic: str, payload: bytes, retained: bool) -> None:
         try:
-            self._receive(message.topic.value, message.payload, message.retain)
+            self._receive(topic, payload, retained)
         except Exception as error:  # aiomqtt would take it for a lost connection
             if self._failure is None and self._task is not None:
                 self._failure = error
                 self._task.cancel()
-
-    async def _publish(
-        self,
-        client: aiomqtt.Client,
-        topic: str,
-        payload: bytes,
-        retain: bool,
-        then: Callable[[], None],
-    ) -> None:
-        with contextlib.suppress(aiomqtt.MqttError):
-            await client.publish(topic, payload, 1 if retain else self._broker.qos, retain)
-        then()
 
     def _complain(self, error: aiomqtt.MqttError) -> None:
         """Wrong credentials end a run that never connected. Later, they may be a passing fault."""
@@ -192,5 +196,8 @@ class Connection:
         if not self._complained:
             self._complained = True
             what = "lost the" if self._ever_joined.is_set() else "cannot reach the"
-            text = f"{what} broker at {self.endpoint} ({error}); trying again"
+            hint = ""
+            if isinstance(error, HungUp):
+                hint = ": it may need a client certificate" if self._tls else ": it may need TLS"
+            text = f"{what} broker at {self.endpoint} ({error}{hint}); trying again"
             self._log("warning", "broker_lost", text)
