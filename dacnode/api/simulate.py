@@ -1,6 +1,7 @@
 """Simulating a topology, and reading what came of it."""
 
 import contextlib
+import gc
 import os
 import time
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ import numpy as np
 
 from dacnode.analysis.summary import closing_table, summarise
 from dacnode.basics import Floats
-from dacnode.errors import InputError
+from dacnode.errors import InputError, RunError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node import status
@@ -83,9 +84,17 @@ def simulate(
     stops the run early by returning True.
     """
     topology = as_topology(topology, settings, seed)
-    simulation = Simulation(topology, history)
-    with contextlib.nullcontext() if out is None else locked(Path(out)):
-        recorder = _Recorder(simulation, None if out is None else Path(out))
+    with contextlib.suppress(MemoryError):
+        return _run(Simulation(topology, history), None if out is None else Path(out), watch)
+    gc.collect()  # frees the nodes, so that there is room to say so
+    raise RunError(f"{topology.source}: ran out of memory with {len(topology.nodes):,} nodes")
+
+
+def _run(
+    simulation: Simulation, out: Path | None, watch: Callable[[Simulation], bool] | None
+) -> Result:
+    with contextlib.nullcontext() if out is None else locked(out):
+        recorder = _Recorder(simulation, out)
         try:
             while not simulation.run(most_events=_EVENTS_AT_ONCE) and not (
                 watch and watch(simulation)

@@ -62,8 +62,14 @@ class Simulation:
                 self.hosts[sender].listeners.append(self.hosts[receiver])
             else:
                 self.hosts[sender].faulty.append((self.hosts[receiver], link))
-        for host in self.hosts.values():
-            self._start(host)
+        for started, host in enumerate(self.hosts.values()):
+            try:
+                self._start(host)
+            except MemoryError:
+                self.hosts.clear()
+                self._events.clear()
+                cause = f"there is memory for only {started:,} of its {len(topology.nodes):,} nodes"
+                raise InputError(f"{topology.source}: {cause}") from None
         for crash in fleet.faults.crashes:
             self._at(crash.at, self._crash, crash)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dacnode.errors import InputError
 
+MAX_LINE_LENGTH = 10_000_000
 _MOST_TITLE_LINES = 20
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _COMMENT = re.compile(r"#(?!([A-Z0/]+[!?]|N/A)\Z)")  # but not a cell's error, such as #DIV/0!
@@ -56,7 +57,11 @@ class Row:
 def lines(path: Path) -> Iterator[str]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            yield from file
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), 1):
+                if len(line) > MAX_LINE_LENGTH:
+                    cause = f"a line may have at most {MAX_LINE_LENGTH:,} characters"
+                    raise InputError(f"{path}:{number}: {cause}")
+                yield line
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

@@ -1,6 +1,9 @@
 """Finite tasks that users write down: inline, in CSV or in .npz."""
 
+import math
 import zipfile
+import zlib
+from array import array
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,7 +19,9 @@ from dacnode.tasks.model import Model
 from dacnode.tasks.spreadsheet import read_rows
 
 COLUMNS = "state", "action", "next_state", "probability", "reward"
-MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_TRANSITIONS = 5_000_000
+MAX_NPZ_NUMBERS = 50_000_000
+_TOO_LONG = f"a table may have at most {MAX_TRANSITIONS:,} transitions"
 
 Fault = Callable[[int, str], InputError]
 
@@ -57,7 +62,7 @@ def _check_ranges(rows: Floats, fault: Fault) -> None:
 def _model(
     rows: Floats, fault: Fault, start: dict[int, float], terminal: list[int], settings: Table
 ) -> Model:
-    state, action, next_state = rows[:, :3].astype(np.int64).T
+    state, action, next_state = rows[:, :3].astype(np.intp).T
     states, actions = int(max(state.max(), next_state.max())) + 1, int(action.max()) + 1
     if states * actions > MAX_PARAMETERS:
         raise SettingError(f"states × actions may be at most {MAX_PARAMETERS:,}")
@@ -102,11 +107,12 @@ def _model(
 
 
 def _read_csv(path: Path) -> tuple[Floats, Fault]:
-    numbers: list[float] = []
-    lines = []
+    numbers, lines = array("d"), array("q")
     for line, row in read_rows(path, COLUMNS):
         try:
-            numbers += map(row.number, COLUMNS)
+            if len(lines) == MAX_TRANSITIONS:
+                raise InputError(_TOO_LONG)
+            numbers.extend(map(row.number, COLUMNS))
         except InputError as error:
             raise InputError(f"{path}:{line}: {error}") from None
         lines.append(line)
@@ -116,11 +122,7 @@ def _read_csv(path: Path) -> tuple[Floats, Fault]:
 
 def _read_npz(path: Path) -> tuple[Floats, dict[str, Any]]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
-        with np.load(path, allow_pickle=False) as file:
-            arrays = dict(file)
+        arrays = _npz_arrays(path)
         stored: dict[str, Any] = {}
         if "terminal" in arrays:
             terminal = arrays["terminal"]
@@ -130,8 +132,33 @@ def _read_npz(path: Path) -> tuple[Floats, dict[str, Any]]:
             start = arrays["start"]
             stored["start"] = dict(enumerate(start.tolist())) if start.ndim else int(start)
         return _npz_rows(arrays), stored
-    except (OSError, ValueError, TypeError, MemoryError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, TypeError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _npz_arrays(path: Path) -> dict[str, np.ndarray]:
+    """Each array's header gives its size, so one that is too large is never unpacked."""
+    limits = {"transitions": 5 * MAX_TRANSITIONS, "P": MAX_NPZ_NUMBERS, "R": MAX_NPZ_NUMBERS}
+    limits |= {"terminal": MAX_STATES, "start": MAX_STATES}
+    arrays, npy = {}, np.lib.format
+    with zipfile.ZipFile(path) as archive:
+        for name, limit in limits.items():
+            if f"{name}.npy" not in archive.namelist():
+                continue
+            with archive.open(f"{name}.npy") as file:
+                old = npy.read_magic(file) == (1, 0)
+                shape, _, kind = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(
+                    file
+                )
+                if kind.kind not in "biuf":
+                    raise ValueError(f"{name} must hold real numbers, not {kind.name}")
+                if (count := math.prod(shape)) > limit:
+                    raise ValueError(
+                        f"{name} has {count:,} numbers, and may have at most {limit:,}"
+                    )
+                file.seek(0)
+                arrays[name] = npy.read_array(file, allow_pickle=False)
+    return arrays
 
 
 def _npz_rows(arrays: dict[str, np.ndarray]) -> Floats:
@@ -146,5 +173,7 @@ def _npz_rows(arrays: dict[str, np.ndarray]) -> Floats:
         raise ValueError(f"P must be states × actions × states, not {chance.shape}")
     if reward.shape not in (chance.shape, chance.shape[:2]):
         raise ValueError(f"R must be {chance.shape[:2]} or {chance.shape}, not {reward.shape}")
+    if np.count_nonzero(chance) > MAX_TRANSITIONS:
+        raise ValueError(f"{_TOO_LONG}, and P has more entries that are not 0")
     where = np.nonzero(chance)
     return np.column_stack([*where, chance[where], reward[where[: reward.ndim]]]).astype(float)
