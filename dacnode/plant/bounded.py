@@ -89,7 +89,7 @@ class BoundedClient(aiomqtt.Client):
             self._parse()
 
     def _on_message(self, client: Any, userdata: Any, message: MQTTMessage) -> None:
-        self._receive(message.topic, message.payload, message.retain)
+        self._receive(message.topic, bytes(message.payload), message.retain)
 
     def _on_publish(self, *_: Any, **__: Any) -> None:
         if self._then is not None:

@@ -140,7 +140,9 @@ class Connection:
         answers = await asyncio.gather(
             *(client.subscribe(wanted[start : start + _FILTERS_AT_ONCE]) for start in starts)
         )
-        granted = [getattr(code, "value", code) for answer in answers for code in answer]
+        granted = [
+            code if isinstance(code, int) else code.value for each in answers for code in each
+        ]
         for topic, code in zip(self._topics, granted, strict=False):
             if code >= _FIRST_REFUSAL:
                 raise RunError(f"the broker at {self.endpoint} does not let us read {topic}")

@@ -22,6 +22,7 @@ from support import needs
 
 HOST = "127.0.0.1"
 ENV = {"kind": "mqtt", "states": 10, "actions": 2}
+with_mosquitto = pytest.mark.usefixtures("idle_broker")  # which skips if there is none
 
 
 @pytest.fixture
@@ -104,14 +105,14 @@ async def test_no_subscribe_has_more_than_eight_filters(configured, broker_folde
     assert [packet.count("(QoS 1)") for packet in packets] == [8, 8, 5]
 
 
-@needs("mosquitto_pub")
+@with_mosquitto
 async def test_a_node_learns_a_whole_backlog_in_bounded_memory():
     outcome = await backlog.at_a_node(12_000)
     assert outcome.peak_megabytes < outcome.idle_megabytes + 10
     assert not outcome.events & {"silent", "broker_lost", "plant_gap"}
 
 
-@needs("mosquitto_pub")
+@with_mosquitto
 async def test_a_plant_finds_its_reply_behind_a_backlog_in_bounded_memory():
     outcome = await backlog.at_a_plant(12_000)
     assert outcome.peak_megabytes < outcome.idle_megabytes + 10

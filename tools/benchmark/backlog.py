@@ -1,7 +1,7 @@
 """A backlog of MQTT messages at a real daemon, and at a `Plant` in a process of its own.
 
-The process is stopped while the broker queues the messages, and is then let go. The daemon has a
-neighbour, which is stopped with it, so that only the backlog can make it give the daemon up.
+The process is stopped for the second or two in which the broker queues the messages. That counts
+towards the timeouts of the broker and of the daemon's neighbour, which are the defaults.
 """
 
 import asyncio
@@ -9,16 +9,22 @@ import contextlib
 import json
 import os
 import signal
+import socket
+import struct
 import subprocess
 import sys
 import time
 import urllib.request
 from typing import NamedTuple
 
+import msgspec
+
 from dacnode.plant.client import Plant
 from dacnode.settings.plants import Broker
 
 HOST = "127.0.0.1"
+CONNECT = b"\x10\x0c\x00\x04MQTT\x04\x02\x00\x00\x00\x00"
+GIVING_UP = {"silent": "the neighbour", "broker_lost": "the broker"}
 COUNTS = 10_000, 100_000
 LEARNERS = {"linear": ({"states": 10}, 3), "neural": ({"size": 2}, [0.5, 1.5])}
 
@@ -33,22 +39,29 @@ class Outcome(NamedTuple):
 
 
 @contextlib.contextmanager
-def stopped(*pids):
-    for pid in pids:
-        os.kill(pid, signal.SIGSTOP)
+def stopped(pid):
+    os.kill(pid, signal.SIGSTOP)
     try:
         yield
     finally:
-        for pid in pids:
-            os.kill(pid, signal.SIGCONT)
+        os.kill(pid, signal.SIGCONT)
 
 
-def publish(port, topic, messages):
-    """At QoS 1. In parts, since mosquitto_pub stops early when its 65,535 ids come round."""
-    words = ["mosquitto_pub", "-h", HOST, "-p", str(port), "-t", topic, "-q", "1", "-l"]
-    for first in range(0, len(messages), 20_000):
-        lines = "".join(json.dumps(each) + "\n" for each in messages[first : first + 20_000])
-        subprocess.run(words, input=lines.encode(), check=True)
+def packets(topic, messages):
+    """Short ones, at QoS 1. A client library would take longer than a node may stay stopped."""
+    heading, made = struct.pack(">H", len(topic)) + topic.encode(), []
+    for number, message in enumerate(messages):
+        body = heading + struct.pack(">H", number % 65_535 + 1) + msgspec.json.encode(message)
+        assert len(body) < 128
+        made.append(bytes([0x32, len(body)]) + body)
+    return made
+
+
+def publish(port, made):
+    """Returns once the broker has confirmed them all."""
+    with socket.create_connection((HOST, port)) as line, line.makefile("rb") as answers:
+        line.sendall(CONNECT + b"".join(made))
+        assert len(answers.read(4 + 4 * len(made))) == 4 + 4 * len(made)
 
 
 def status_of(endpoint):
@@ -68,18 +81,24 @@ async def at_a_node(count, learner="linear", patience=300):
         "defaults": {"env": {"kind": "mqtt", "actions": 2, **declared}},
     }
     step = {"version": 1, "session": "s", "episode": 0, "state": state, "reward": -1}
+    made = packets("dacnode/1/observation", (step | {"step": k} for k in range(count + 1)))
     async with daemons(document) as (fleet, stop), asyncio.timeout(patience):
-        port, (pid, neighbour) = fleet.overlay["mqtt"]["port"], pids(fleet)
+        port, (pid, _) = fleet.overlay["mqtt"]["port"], pids(fleet)
         async with Plant(["1", "2"], Broker(host=HOST, port=port)) as plant:
             await plant.ready()
-        described = json.loads((fleet.out / "node-1/settings.json").read_text())
-        with stopped(pid, neighbour):
-            publish(port, "dacnode/1/observation", [step | {"step": k} for k in range(count + 1)])
+        own, neighbour = (fleet.overlay["nodes"][name]["metrics"] for name in "12")
+        while not all(
+            status_of(each)["neighbours"][other]["received"]
+            for each, other in ((own, "2"), (neighbour, "1"))
+        ):
+            await asyncio.sleep(0.05)
+        with stopped(pid):
+            publish(port, made)
             cpu, idle = cpu_seconds(pid), megabytes(pid)
         slowest = steps = 0
         while steps < count:
             began = time.monotonic()
-            steps = status_of(described["endpoints"]["metrics"])["steps"]
+            steps = status_of(own)["steps"]
             slowest = max(slowest, time.monotonic() - began)
             await asyncio.sleep(0.05)
         cpu, peak = cpu_seconds(pid) - cpu, megabytes(pid, "VmHWM")
@@ -104,9 +123,10 @@ async def at_a_plant(count):
         plant = stack.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, text=True))
         stack.callback(plant.kill)
         reply = {"version": 1, "session": plant.stdout.readline().strip(), "episode": 0, "step": 0}
+        made = packets("dacnode/1/status", [online] * (count - 1))
+        made += packets("dacnode/1/action", [reply | {"action": 1, "probability": 1}])
         with stopped(plant.pid):
-            publish(broker.port, "dacnode/1/status", [online] * (count - 1))
-            publish(broker.port, "dacnode/1/action", [reply | {"action": 1, "probability": 1}])
+            publish(broker.port, made)
             cpu, idle = cpu_seconds(plant.pid), megabytes(plant.pid)
         slowest, events = json.loads(plant.stdout.readline())
         cpu, peak = cpu_seconds(plant.pid) - cpu, megabytes(plant.pid, "VmHWM")
@@ -118,7 +138,7 @@ async def wait_for_a_reply(port):
     events, longest = [], 0.0
 
     def log(level, event, message):
-        if event == "broker_joined":
+        if event == "broker_joined" and not events:
             print(plant.session, flush=True)
         elif level != "info":
             events.append(event)
@@ -135,10 +155,12 @@ async def wait_for_a_reply(port):
 
 
 def show(label, count, outcome, wait):
+    quitters = [who for event, who in GIVING_UP.items() if event in outcome.events]
     print(
         f"{label}, {count:,} messages: CPU {outcome.cpu:.2f} s, RSS {outcome.idle_megabytes:.1f} "
         f"MB before and {outcome.peak_megabytes:.1f} at its peak, {wait} "
-        f"{1000 * outcome.slowest_status:.0f} ms, warnings: {', '.join(outcome.events) or 'none'}",
+        f"{1000 * outcome.slowest_status:.0f} ms, "
+        f"given up by: {' and '.join(quitters) or 'nobody'}",
         flush=True,
     )
 
