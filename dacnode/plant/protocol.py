@@ -4,6 +4,7 @@ A node refuses a field that it does not know, since a misspelt `terminated` woul
 learnt from. A plant ignores those it does not know, so that replies may grow.
 """
 
+import inspect
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import quote
 
@@ -161,6 +162,9 @@ def refusal(error: Refused, payload: bytes) -> Refusal:
 def schema() -> dict[str, Any]:
     """The root checks an observation. The node's messages are under `$defs`."""
     (root, *_), definitions = msgspec.json.schema_components([Observation, Reply, Refusal, Status])
+    for definition in definitions.values():  # older msgspec keeps a docstring's indentation
+        if "description" in definition:
+            definition["description"] = inspect.cleandoc(definition["description"])
     definitions["Observation"] |= {
         "if": {"properties": {"step": {"minimum": 1}}},
         "then": {"required": ["reward"], "properties": {"reward": {"type": "number"}}},

@@ -90,7 +90,7 @@ class _Sampled:
         sampler = self.sampler
         sampler.step(action)
         ends = bool(sampler.terminated)
-        return *self._seen(), float(sampler.reward), ends, bool(sampler.over) and not ends
+        return *self._seen(), sampler.reward, ends, bool(sampler.over) and not ends
 
     def _seen(self) -> tuple[Observation, Mask]:
         state = int(self.sampler.state)
