@@ -96,8 +96,8 @@ def test_memory_that_runs_out_later_is_a_plain_failure():
         )
 
 
-def test_a_recorded_reward_is_a_plain_number():
-    """Interpreted, a table's reward is numpy's, which JSON cannot hold."""
+def test_a_recorded_step_has_plain_numbers():
+    """Interpreted, an action's probability is numpy's, which JSON cannot hold."""
     document = {"steps": 5, "nodes": {"a": {"env": {"kind": "highway"}, "record": True}}}
     dacnode.simulate(document, out="out")
     assert Path("out/node-a/transitions.jsonl").read_text().count('"reward":') == 5
