@@ -6,7 +6,7 @@ Nothing is queued in either direction. Each side of the protocol resends what ma
 import asyncio
 import contextlib
 import logging
-import secrets
+import os
 import socket
 import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -49,7 +49,7 @@ class Connection:
         self._broker, self._topics, self._log = broker, topics, log
         self._receive, self._joined = receive, joined
         self._password, self._tls = credentials(broker)
-        self._identifier = identifier or f"dacnode{secrets.token_hex(8)}"  # some brokers need one
+        self._identifier = identifier or f"dacnode{os.urandom(8).hex()}"  # some brokers need one
         # QoS 0: a broker hangs up on a will above its highest, before it has said what that is.
         self._will = will and aiomqtt.Will(*will, qos=0, retain=True)
         self._client: BoundedClient | None = None

@@ -4,6 +4,7 @@ import csv
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -96,7 +97,7 @@ def _header(path: Path, text: Iterator[str]) -> tuple[int, str, list[str]]:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             header = [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells]
             if {"action", "action_0"} & set(header) and len(header) > 1:
-                twice = {name for name in header if name and header.count(name) > 1}
+                twice = {name for name, count in Counter(header).items() if name and count > 1}
                 if twice:
                     raise InputError(f"{path}:{number}: the column `{min(twice)}` appears twice")
                 return number, separator, header
