@@ -13,7 +13,10 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart():
     """A stale build would hide edits to the source from every test."""
-    for built in Path(dacnode.__file__).parent.rglob("*.so"):
+    package = Path(dacnode.__file__).parent
+    if package.parent.name == "site-packages":  # a wheel's files are dated as they are unpacked
+        return
+    for built in package.rglob("*.so"):
         source = built.with_name(built.name.partition(".")[0] + ".py")
         if source.exists() and source.stat().st_mtime > built.stat().st_mtime:
             pytest.exit(f"{source} is newer than its build; run: pip install -e .", 1)
