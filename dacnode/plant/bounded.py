@@ -87,6 +87,15 @@ class BoundedClient(aiomqtt.Client):
         self._client._ping_t = 0  # the line is alive, though a ping's answer may be far behind
         while self._intake.ready and self._client.socket() is not None:
             self._parse()
+        self._write()
+
+    def _write(self) -> None:
+        """At once: aiomqtt would first wait two turns of the loop to hear that there is room."""
+        paho = self._client
+        if paho.want_write():
+            paho.loop_write()
+        if paho.want_write() and (line := paho.socket()) is not None:
+            self._loop.add_writer(line.fileno(), paho.loop_write)
 
     def _on_message(self, client: Any, userdata: Any, message: MQTTMessage) -> None:
         self._receive(message.topic, bytes(message.payload), message.retain)
@@ -95,6 +104,9 @@ class BoundedClient(aiomqtt.Client):
         if self._then is not None:
             self._loop.call_soon(self._then)
             self._then = None
+
+    def _on_socket_register_write(self, *_: Any, **__: Any) -> None:
+        self._loop.call_soon_threadsafe(self._write)
 
     def _on_socket_unregister_write(self, *details: Any, **named: Any) -> None:
         self._unsent_bytes = 0

@@ -167,7 +167,9 @@ class Plant:
         self._send(line)
         if deadline is None and line.status is not None:
             deadline = line.status.deadline
-        if deadline is not None:
+        if deadline == 0:  # a reply can get in before a timer does
+            self._settle(line)
+        elif deadline is not None:
             line.timer = self._loop.call_later(deadline, self._settle, line)
         elif self._patience is not None:
             line.timer = self._loop.call_later(self._patience, self._give_up, line)
