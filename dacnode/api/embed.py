@@ -17,7 +17,6 @@ from dacnode.learning.policy import Policy
 from dacnode.learning.space import Action, Observation
 from dacnode.node import status
 from dacnode.storage.files import RUNS
-from dacnode.tasks.task import act
 
 Answer = TypeVar("Answer")
 
@@ -41,7 +40,7 @@ class EmbeddedNode:
         self._call(lambda: self._daemon.node.agent.begin(seen, mask))
 
     def act(self) -> Action:
-        action = self._call(lambda: act(self._daemon.node.agent))
+        action = self._call(self._daemon.node.agent.act)
         return action if self._encoding is None else self._encoding.own_action(action)
 
     def learn(

@@ -2,7 +2,9 @@ cimport cython
 
 cdef Py_ssize_t _REWARD, _LAST_REWARD, _FIRST_READING
 cdef Py_ssize_t _SIZE, _SEEN, _COUNT, _BEGAN, _LATEST, _OUTLIERS, _PEAK, _LEAST_PEAK, _EARLIER, _HIGH_AT
+cdef Py_ssize_t _MEAN, _RISEN, _RISEN_AT, _COLUMNS
 cdef double _OUTLYING, _RAREST, _UNJUDGED, _OCCASIONS, _OCCASION_STEPS, _DENSE
+cdef double _LEAST_OUTLYING, _UNUSUAL, _SMOOTHING
 cdef long long _FORGOTTEN_AFTER, _WARY_STEPS
 
 @cython.final
@@ -20,7 +22,7 @@ cdef class OutlierScreen:
     cdef bint _admits_reward(self, double reward, bint terminates, long long step) except -1
     @cython.locals(admitted=bint, row=Py_ssize_t, readings=double[::1], value=double)
     cdef bint _admits_readings(self, observation, long long step) except -1
-    @cython.locals(magnitude=double)
+    @cython.locals(magnitude=double, limit=double)
     cdef bint _admits(self, Py_ssize_t row, double value, double size, double seen, long long step) except -1
     @cython.locals(dense=bint)
     cdef bint _is_real(self, Py_ssize_t row, double magnitude, double size, double seen, long long step) noexcept

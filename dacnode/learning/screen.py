@@ -12,7 +12,8 @@ from dacnode.basics import worth_logging
 from dacnode.learning.space import Observation, Space
 
 _REWARD, _LAST_REWARD, _FIRST_READING = range(3)  # channels; a terminal reward has its own
-_OUTLYING = 20.0
+_OUTLYING, _LEAST_OUTLYING = 20.0, 4.0  # times the largest: the second where that is far out itself
+_UNUSUAL, _SMOOTHING = 100.0, 0.002  # times the recent mean size
 _RAREST = 1e4  # no reward or reading that is real, yet rare, is larger than this many times
 _UNJUDGED = 20  # numbers of a channel other than zero
 _OCCASIONS = 3
@@ -20,7 +21,8 @@ _OCCASION_STEPS = 600  # outliers within this long are one occasion
 _FORGOTTEN_AFTER = 100_000
 _DENSE = 0.1  # the share of steps from which outliers are a new level, whatever their size
 _WARY_STEPS = 10  # between two outliers this close, and after them, all numbers are doubtful
-_SIZE, _SEEN, _COUNT, _BEGAN, _LATEST, _OUTLIERS, _PEAK, _LEAST_PEAK, _EARLIER, _HIGH_AT = range(10)
+_SIZE, _MEAN, _SEEN, _RISEN, _RISEN_AT, _EARLIER, _HIGH_AT = range(7)  # of a channel
+_COUNT, _BEGAN, _LATEST, _OUTLIERS, _PEAK, _LEAST_PEAK, _COLUMNS = range(7, 14)  # of its outliers
 
 
 class OutlierScreen:
@@ -28,7 +30,7 @@ class OutlierScreen:
 
     def __init__(self, space: Space, warn: Callable[[str, str], None]) -> None:
         readings = space.action_count * len(space.features) if space.features else space.size or 0
-        self._table = np.zeros((_FIRST_READING + readings, 10))
+        self._table = np.zeros((_FIRST_READING + readings, _COLUMNS))
         self._count = np.zeros(1, np.int64)
         self._warn, self._sound_start = warn, True
         self._outlier_at = self._wary_until = -_FORGOTTEN_AFTER
@@ -70,16 +72,33 @@ class OutlierScreen:
         table, magnitude = self._table, abs(value)
         if not magnitude > 0.0:  # zero, or missing
             return True
-        if seen >= _UNJUDGED and magnitude > _OUTLYING * size > 0.0:
+        if table[row, _RISEN] > 0.0 and step >= table[row, _RISEN_AT] + _WARY_STEPS:
+            # Only now, or a fault's smaller numbers would clear the way for its larger ones.
+            if self._outlier_at < table[row, _RISEN_AT] - _WARY_STEPS:
+                table[row, _SIZE] = max(table[row, _SIZE], table[row, _RISEN])
+            table[row, _RISEN], size = 0.0, max(size, table[row, _SIZE])
+        limit = _OUTLYING * size
+        if row == _REWARD:
+            limit = max(_LEAST_OUTLYING * size, min(limit, _UNUSUAL * table[row, _MEAN]))
+        if seen < _UNJUDGED or size == 0.0:
+            table[row, _SIZE] = max(table[row, _SIZE], magnitude)
+        elif magnitude > limit:
             if not self._is_real(row, magnitude, size, seen, step):
                 self._count_outlier(row, value, size, step)
                 return False
+            table[row, _SIZE] = table[row, _MEAN] = magnitude
             text = f"{_named(row)} keeps reaching {magnitude:.3g}, which now counts as real"
             self._warn("new_level", text)
+        elif step < self._wary_until:
+            return True
+        elif magnitude > max(table[row, _SIZE], table[row, _RISEN]):
+            if table[row, _RISEN] == 0.0:
+                table[row, _RISEN_AT] = step
+            table[row, _RISEN] = magnitude
         if table[row, _EARLIER] > 0.0:
             self._watch_level(row, magnitude, step)
-        table[row, _SIZE] = max(table[row, _SIZE], magnitude)
         table[row, _SEEN] += 1.0
+        table[row, _MEAN] += max(_SMOOTHING, 1 / table[row, _SEEN]) * (magnitude - table[row, _MEAN])
         return True
 
     def _count_outlier(self, row: int, value: float, size: float, step: int) -> None:

@@ -17,7 +17,8 @@ from dacnode.learning.shared import UNBOUNDED, SharedVector
 
 MOST_RATIO = _MOST_RATIO = 24.0  # to the usual gradient and rewards: ten times, and some noise
 _LARGEST = UNBOUNDED / 2
-_LARGEST_PER_TURN, _QUICK_MIXING = 100.0, 100.0
+_LARGEST_PER_TURN, _WELL_MIXED = 400.0, 25.0  # usual tensions; rounds
+_FORGIVEN_PER_TURN = 16.0
 _SLOWEST = 0.02
 _FADED = 1e-200  # flushed to zero: arithmetic on denormals is slow
 
@@ -30,6 +31,7 @@ class Tracker:
         self.refused = np.zeros(len(self._potentials))
         """The steps that a bound has stopped since the last `publish`."""
         self._gathered = np.zeros(len(self._potentials))
+        self._forgiven = np.zeros(0)
         self._rounds = 0
         self.restart()
         self._square = 0.0
@@ -74,13 +76,29 @@ class Tracker:
         """Feeds a gradient, and returns the direction to step in."""
         return self.feed(gradient, 1.0, weight) * gradient + np.asarray(self._shared.inflow)
 
+    def forgive(self, units: Floats) -> None:
+        """Lets refused steps count, up to a number of each weight's `units` that suits the graph.
+
+        The flows across a slow one must go on growing after its weights have reached the box.
+        """
+        room = _FORGIVEN_PER_TURN * (self._shared.mixing_turns - _WELL_MIXED)
+        if room > 0.0:
+            if self._forgiven.shape[0] == 0:
+                self._forgiven = np.zeros(units.shape[0])
+            forgiven, refused = self._forgiven, self.refused
+            for k in range(units.shape[0]):
+                most = max(abs(forgiven[k]), room * units[k])
+                total = max(-most, min(most, forgiven[k] + refused[k] / self._rounds))
+                refused[k] -= (total - forgiven[k]) * self._rounds
+                forgiven[k] = total
+
     def publish(self) -> None:
         """Adds the mean step since the last time to the potentials."""
         shared, potentials, per_round = self._shared, self._potentials, 1.0 / max(1, self._rounds)
         inflow, push, gathered, refused = shared.inflow, shared.push, self._gathered, self.refused
         share = min(1.0, _SLOWEST * self._rounds)
         # Far above any honest potential. It lets a fleet recover from values that got through.
-        largest = _LARGEST_PER_TURN * (_QUICK_MIXING + shared.mixing_turns) * shared.own_tension
+        largest = _LARGEST_PER_TURN * (_WELL_MIXED + shared.mixing_turns) * shared.own_tension
         largest = largest if 0.0 < largest < _LARGEST else _LARGEST
         for k in range(potentials.shape[0]):
             moved = potentials[k] + inflow[k] + (gathered[k] - refused[k]) * per_round

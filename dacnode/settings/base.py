@@ -9,8 +9,7 @@ MAX_NODES = 10_000
 MAX_STATES = 1_000_000
 MAX_ACTIONS = 1_000
 MAX_PARAMETERS = 5_000_000
-MAX_REWARD = 1e12
-MAX_READING = 1e12
+MAX_REWARD = MAX_READING = 1e18
 MAX_INPUTS = 10_000
 MAX_ACTION_SIZE = 100  # numbers in one continuous or multi-discrete action
 SUM_TOLERANCE = 2e-3  # three probabilities of 0.333 are meant to sum to 1

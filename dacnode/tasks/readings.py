@@ -11,7 +11,6 @@ from dacnode.learning.observations import checked_mask, checked_observation
 from dacnode.learning.space import Action, Space, checked_action
 from dacnode.settings.base import ActionNumber, Probability, Reward
 from dacnode.settings.plants import Mode
-from dacnode.tasks.task import act
 
 Chance = Annotated[float, Meta(gt=0, le=1)]
 PlainAction = ActionNumber | float | list[int | float]
@@ -84,7 +83,7 @@ class PlantAgent:
 
     def act(self) -> Action:
         """None when the plant is to act by itself, or not at all."""
-        return act(self.agent) if self.agent.in_episode and self.mode != "shadow" else None
+        return self.agent.act() if self.agent.in_episode and self.mode != "shadow" else None
 
     def observe(self, seen: Reading) -> None:
         check_follows(seen, self.mode, self.agent.may_lack)

@@ -57,13 +57,6 @@ class Task:
     """From and to the values of an environment that has its own."""
 
 
-def act(agent: Agent) -> Action:
-    """An interpreted learner gives its probability as numpy's float, which JSON cannot hold."""
-    action = agent.act()
-    agent.probability = agent.probability and float(agent.probability)
-    return action
-
-
 class Episodes:
     """Steps an environment, one episode after another."""
 
@@ -76,7 +69,7 @@ class Episodes:
             for _ in range(count):
                 if not agent.in_episode:
                     agent.begin(*self._environment.reset())
-                seen, mask, reward, ends, cut = self._environment.step(act(agent))
+                seen, mask, reward, ends, cut = self._environment.step(agent.act())
                 agent.observe(reward, seen, mask, terminated=ends, truncated=cut)
         except Exception as error:  # the environment is the user's own code
             cause = describe_failure(error)

@@ -134,6 +134,7 @@ class RoundWork:
         self._move(self.shared_step, shared_gain, step)
         self._move(self.private_step, gain, step)
         if self.whole:
+            self.tracker.forgive(self.shared_step.scales)
             self.tracker.publish()
 
     def schedule(self, fleet_steps: int, own_age: int, weight: float) -> None:

@@ -41,6 +41,7 @@ _MOST_BACKLOG = 20_000
 _HEAD_START = 10_000
 _CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
 _SAMPLE = 256
+_RECOVERY = 10  # steps after a burst of exploration
 
 
 class NeuralLearner(Learner):
@@ -96,6 +97,7 @@ class NeuralLearner(Learner):
         self._advised: Floats | None = None
         self._survey_at, self._value, self._eventful = 0, 0.0, False
         self._detector, self._changed_at, self._changes = ChangeDetector(), 0, 0
+        self._since_burst = 0
         self._follow(0)
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
@@ -112,6 +114,8 @@ class NeuralLearner(Learner):
         self._on_policy = code is None or not self.trainer.learning
         if code is None:
             code = actor.choose(self._random)
+        elif self._settings.behavior is None:
+            self._since_burst = 0
         self.probability = explorer.chance(actor.chance_of(code)) if actor.code.heads else UNKNOWN
         return actor.action_of(code)
 
@@ -148,9 +152,7 @@ class NeuralLearner(Learner):
         memory.add_outcome(code, self._on_policy, reward, discount)
         self._on_policy = False
         self._remember(observation, forbidden)
-        if since := self._detector.add(reward, discount == 0, 0.0):
-            forget(memory, min(since, memory.count), self._schedule.advised)
-            self.progress.changes += 1
+        self._watch_for_change(reward, discount == 0)
         self._owe(1)
 
     def discount(self, observation: Observation) -> float:
@@ -234,10 +236,19 @@ class NeuralLearner(Learner):
         self._workload.actor_waits = 0
         self._follow(self._decisions())
 
+    def _watch_for_change(self, reward: float, terminates: bool) -> None:
+        """The cost of exploring would hide a fall in the rewards."""
+        self._since_burst += 1
+        if self._since_burst > _RECOVERY and (since := self._detector.add(reward, terminates, 0)):
+            forget(self.memory, min(since, self.memory.count), self._schedule.advised)
+            self.trainer.follow_change()
+            self.progress.changes += 1
+
     def _arrays(self) -> dict[str, np.ndarray]:
         return self._detector.arrays() | {
             "parameters": self.parameters,
             "potentials": self.shared.values[self.shared.brief_size :],
+            "level": self.trainer.level.in_network,
             "changed at": np.array(self._changed_at, np.int64),
         }
 

@@ -64,7 +64,7 @@ class Schedule:
         experience = age * members if changed_at else lifetime
         self._plan_horizon(progress)
         own_steps = progress.steps // self._settings.hold
-        self._plan_updates(experience, own_steps, members)
+        self._plan_updates(experience, min(own_steps, age) if changed_at else own_steps, members)
         self.steady_share = 1 / max(
             1.0, min(_MOST_AVERAGED, _AVERAGED * age * self.updates_per_step)
         )

@@ -79,7 +79,7 @@ class Trainer:
         self.tracker: Tracker | None = None
         self.updates = 0
         self.value = self.boldness = 0.0
-        self._level = ValueLevel()
+        self.level = ValueLevel()
         self._target_is_set = False
 
     @property
@@ -89,6 +89,9 @@ class Trainer:
 
     def forget_target(self) -> None:
         self._target_is_set = False
+
+    def follow_change(self) -> None:
+        self.level.restart(0.0 if self._schedule.steady else float(self._moments[0]))
 
     def take_up_private(self) -> None:
         for network in self.critic, self._target:
@@ -116,12 +119,12 @@ class Trainer:
         schedule, targets, losses = self._schedule, self._targets, self.losses
         self.updates += 1
 
-        if schedule.steady:
-            self._level.take_out(self._returns, self._discounts)
+        if schedule.steady or self.level.in_network[0]:
+            self.level.take_out(self._returns, self._discounts)
         losses.evaluate_later(targets)
         self._memory.complete_returns(targets, self._target_moments.weights)
         mean = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
-        self.value = self._level.value + mean
+        self.value = self.level.value + mean
         losses.precision.tolerance = schedule.error_tolerance
         squared_error = losses.differentiate_critic(targets)
         if schedule.private_step:
