@@ -8,12 +8,17 @@ from typing import Any
 import numpy as np
 
 from dacnode.analysis.exact import Exact, gap
+from dacnode.consensus.graph import listed
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.journal import Record
 from dacnode.storage.folder import FORMAT
 from dacnode.topology.topology import Topology
 
 _MOST_TABLE_ROWS = 30
+_SUSPECTS = {
+    "opposed": "pulled against all its neighbours",
+    "left_out": "was left out, for being far from all its neighbours",
+}
 
 
 def summarise(
@@ -31,7 +36,7 @@ def summarise(
         if name in running:
             others = running.intersection(topology.graph.senders[name])
             distances = (np.abs(shared[name] - shared[other]).max(initial=0) for other in others)
-            entry["disagreement"] = float(max(distances, default=0))
+            entry["final_disagreement"] = float(max(distances, default=0))
         if plan.task.model is not None and "policy" in own and plan.settings.discount is not None:
             key = id(plan.task.model), repr(plan.settings.discount)
             if key not in solved:
@@ -50,6 +55,7 @@ def summarise(
         "seed": topology.fleet.seed,
         "gap": statistics.fmean(gaps) if gaps else None,
         "disagreement": max((nodes[name]["disagreement"] for name in running), default=0.0),
+        "final_disagreement": max((nodes[k]["final_disagreement"] for k in running), default=0.0),
         "nodes": nodes,
     }
 
@@ -75,7 +81,12 @@ def closing_table(summary: Mapping[str, Any]) -> str:
     if len(nodes) > _MOST_TABLE_ROWS:
         lines.append(f"and {len(nodes) - _MOST_TABLE_ROWS} more nodes")
     mean = "" if summary["gap"] is None else f"mean gap to the optimum {summary['gap']:.2f}%, "
-    return "\n".join([*lines, f"{mean}largest disagreement {summary['disagreement']:.2g}"])
+    ends = summary["disagreement"], summary["final_disagreement"]
+    lines.append(mean + "largest disagreement {:.2g} when learning ended, {:.2g} now".format(*ends))
+    for key, text in _SUSPECTS.items():
+        if names := sorted({name for entry in nodes.values() for name in entry.get(key, ())}):
+            lines.append(f"node {listed(names)} {text}")
+    return "\n".join(lines)
 
 
 def _cell(entry: Record, key: str, form: str) -> str:

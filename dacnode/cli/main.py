@@ -83,6 +83,9 @@ def main(words: list[str] | None = None) -> int:
     except (InputError, RunError, OSError) as error:
         print(f"dacnode: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
+    except MemoryError:
+        print("dacnode: out of memory", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

@@ -222,7 +222,7 @@ class Neighbours:
                     text = f"node {name} is far from all its neighbours, and is left out until it"
                     self._log("warning", "left_out", f"{text} is back in line", neighbour=name)
             link.conduct.convicted = name in convicted
-        self.convicted = convicted
+        self.convicted, self._shared.left_out = convicted, self.name in convicted
 
     def _report_members(self) -> None:
         members, everyone = set(self.part.members), self.mixer.part(self.name).members

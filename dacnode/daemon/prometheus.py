@@ -16,6 +16,8 @@ _OF_NODE = (
     ("return", "return", "Mean return of recent episodes. Until one ends, reward per step."),
     ("value_estimate", "value_estimate", "The critic's estimate of the objective."),
     ("pinned", "pinned", "1 while a pinned or frozen policy is in charge."),
+    ("outliers", "outliers_total", "Rewards and readings that were not learnt from."),
+    ("changes", "task_changes_total", "Times since this start that the task seemed to change."),
     ("disagreement", "disagreement", "Largest difference from a neighbour's shared weight."),
     ("reachable", "reachable_nodes", "Nodes that this one is agreeing with, itself included."),
 )
@@ -46,7 +48,17 @@ def exposition(node: str, status: dict[str, Any]) -> str:
     family("state", "What the node is doing.", [({"state": status["state"]}, 1)])
     for key, name, meaning in _OF_NODE:
         family(name, meaning, [({}, status[key])])
-    family("save_failing", "1 while the node cannot save.", [({}, bool(status["save_error"]))])
+    failing = bool(status.get("save_error"))
+    family("save_failing", "1 while the node cannot save.", [({}, failing)])
+    family(
+        "suspect",
+        "1 for each node that pulls against all its neighbours, or is left out.",
+        (
+            ({"suspect": name, "cause": cause}, 1)
+            for cause in ("opposed", "left_out")
+            for name in status[cause]
+        ),
+    )
     family(
         "takeover_steps_total",
         "Steps for which the baseline has been in charge, by cause.",

@@ -98,15 +98,16 @@ class Saver:
             self._log("warning", "recording", text)
 
     def _writer(self, now: float, stopping: bool) -> Callable[[], None]:
-        """Copies the node's state now, and returns what writes it, from any thread."""
+        """Drafts the node's state now, and returns what makes it last, from any thread."""
         node, folder, figures = self._node, self._folder, status.status(self._node, now)
         snapshot, policy = node.snapshot(now), status.policy(node)
         origin = Origin(0, time.time(), node.steps, figures["return"], figures["return_per"])
         # A try on a full disk wears nothing out, so the next need not wait long.
         self._written = min(folder.make_room(snapshot, policy), free_bytes(folder.path))
+        folder.draft(snapshot)
 
         def write() -> None:
-            folder.save(snapshot, policy)
+            folder.save(policy)
             if not figures["pinned"]:  # a pin must not push the versions before it out
                 folder.versions.add_if_due(policy, origin, stopping)
 

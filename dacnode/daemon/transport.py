@@ -159,9 +159,7 @@ class Transport:
         self._readers[sender] = readers[-1]
         try:
             before, clock = -1, asyncio.get_running_loop().time
-            patient_until = (
-                clock() + _HANDSHAKE_SECONDS
-            )  # the first message is five round trips away
+            patient_until = clock() + _HANDSHAKE_SECONDS
             while heard != before or (connected and not heard and clock() < patient_until):
                 before = heard
                 await asyncio.sleep(self._timeout / 2)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 
-def stored(arrays: Mapping[str, np.ndarray]) -> dict[str, bytes]:
+def stored(arrays: Mapping[str, np.ndarray]) -> dict[str, memoryview]:
+    """Views where they can be, since a replay memory is too large to copy."""
     return {
-        name: array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+        name: np.ravel(array.astype(array.dtype.newbyteorder("<"), copy=False)).view(np.uint8).data
         for name, array in arrays.items()
     }
 

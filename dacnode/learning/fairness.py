@@ -24,6 +24,11 @@ def favour_worst(strength: float) -> Weighting:
     return lambda x: math.exp(max(-_FARTHEST, min(_FARTHEST, -strength * x)))
 
 
+def most_factor(nodes: int) -> float:
+    """About the largest: the task that is worst off has all the weight, and more for its slope."""
+    return 10.0 * nodes
+
+
 def gradient_factor(weighting: Weighting, x: float, mean_u: float, mean_ux: float) -> float:
     """What multiplies cᵢ ∇Vᵢ, up to the number of nodes. It is negative for a task far ahead."""
     slope = (weighting(x + _NUDGE) - weighting(x - _NUDGE)) / (2 * _NUDGE)

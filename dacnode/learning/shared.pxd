@@ -13,7 +13,10 @@ cdef class SharedVector:
     cdef readonly double reach
     cdef public double gradient_size, usual_size, reward_range, usual_range, push_square, own_tension, mixing_turns
     cdef public long long since_change, heard_since_change
+    cdef public bint left_out
     cdef list _given
+    cdef object _trimmed
+    cdef bint _trims
     cdef double[::1] _values
     cdef double[:, ::1] _sections
     cdef Py_ssize_t _policy_size
@@ -24,6 +27,7 @@ cdef class SharedVector:
     cpdef int examine(self, const double[::1] values) noexcept
     @cython.locals(start=Py_ssize_t, largest=double, allowance=double)
     cpdef double remoteness(self, const double[::1] values, double weight_ratio) noexcept
+    cpdef list trim(self, list terms)
     @cython.locals(own_weight=double, weight=double)
     cpdef void mix(self, list terms, double factor)
     @cython.locals(against=double, difference=double, first=Py_ssize_t)

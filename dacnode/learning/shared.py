@@ -14,6 +14,7 @@ from dacnode.basics import Floats
 UNBOUNDED = 1e30  # what counts as finite; it fits a float32
 NEVER_CHANGED = 2**60
 _ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a limit outwards
+_FEWEST_TO_TRIM = 3  # neighbours
 _TINY = 1e-100
 OUT_OF_RANGE, NEAR, FAR = _OUT_OF_RANGE, _NEAR, _FAR = range(3)  # and their C copies
 
@@ -32,6 +33,8 @@ class Section(NamedTuple):
     """Whether the reach holds for the sum over the section, and not for each value."""
     weight_power: int = 0
     """The reach of a heavier neighbour grows with this power of its weight."""
+    trimmed: bool = False
+    """For statistics, which little pulls back: a small push each round would take them anywhere."""
 
 
 class SharedVector:
@@ -45,6 +48,9 @@ class SharedVector:
         self.brief_size, self.whole_size = sections[len(sections) - 1].end, len(values)
         self.mixes = self.adoptions = 0
         self._given, self._sections = sections, np.array(sections, float)
+        lengths = np.diff([0] + [section.end for section in sections])
+        self._trimmed = np.repeat([section.trimmed for section in sections], lengths)
+        self._trims = self._trimmed.any()
         self._policy_size, self._policy_unit = policy_size, policy_unit
         self.inflow, self.push = np.zeros((2, self.whole_size - self.brief_size))
         """By potential: the links' net flow, and the node's own mean gradient."""
@@ -57,6 +63,8 @@ class SharedVector:
         self.push_square, self.reach = 0.0, sections[0].reach
         self.own_tension = 0.0
         """What one usual task puts on a link of this node, or 0 while that is not known."""
+        self.left_out = False
+        """Whether the fleet ignores this node."""
         self.mixing_turns = 1.0
         """About how many rounds the graph takes to even a difference out."""
 
@@ -92,17 +100,25 @@ class SharedVector:
     def within_reach(self, values: Floats) -> Floats:
         """A neighbour's values, with any that are too far brought in to the edge of the reach."""
         start, own, limited = 0, self.values, np.array(values[: self.brief_size])
-        for section in self.sections():
+        for section in self._given:
             span, units = slice(start, section.end), slice(start + section.unit_offset, None)
             unit = np.abs(own[units][: section.end - start])
             unit = unit.sum(keepdims=True) if section.summed else unit
-            reach = section.reach + section.relative * np.where(unit > 0, unit, UNBOUNDED)
-            limited[span] = limited[span].clip(own[span] - reach, own[span] + reach)
+            reach = self.reach if section is self._given[0] else section.reach
+            most = reach + section.relative * np.where(unit > 0, unit, UNBOUNDED)
+            limited[span] = limited[span].clip(own[span] - most, own[span] + most)
             start = section.end
         return limited
 
-    def sections(self) -> list[Section]:
-        return [self._given[0]._replace(reach=self.reach), *self._given[1:]]
+    def trim(self, terms: list[tuple[Floats, float]]) -> list[tuple[Floats, float]]:
+        """Moves the highest and lowest of each trimmed value in to the next, if that is not 0."""
+        if not self._trims or len(terms) < _FEWEST_TO_TRIM:
+            return terms
+        copies = np.array([values[: self.brief_size] for values, _ in terms])
+        ordered = np.sort(np.vstack([self.values[self._trimmed], copies[:, self._trimmed]]), 0)
+        highest = np.where(ordered[len(terms) - 1] == 0, ordered[len(terms)], ordered[len(terms) - 1])
+        copies[:, self._trimmed] = copies[:, self._trimmed].clip(ordered[1], highest)
+        return [(copies[k], terms[k][1]) for k in range(len(terms))]
 
     def mix(self, terms: list[tuple[Floats, float]], factor: float) -> None:
         """Eq. 20, over pairs of a neighbour's values and its weight, times `factor`."""

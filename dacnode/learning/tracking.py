@@ -100,6 +100,8 @@ class Tracker:
         # Far above any honest potential. It lets a fleet recover from values that got through.
         largest = _LARGEST_PER_TURN * (_WELL_MIXED + shared.mixing_turns) * shared.own_tension
         largest = largest if 0.0 < largest < _LARGEST else _LARGEST
+        if shared.left_out:  # no neighbour will come its way, so its potentials must go to theirs
+            refused[:] = 0.0
         for k in range(potentials.shape[0]):
             moved = potentials[k] + inflow[k] + (gathered[k] - refused[k]) * per_round
             potentials[k] = max(-largest, min(largest, moved))

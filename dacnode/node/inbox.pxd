@@ -24,7 +24,7 @@ cdef class Inbox:
     cdef void _join(self)
     cdef void _hold_whole(self, Link link, values)
     cdef void _count(self, Link link) noexcept
-    @cython.locals(link=Link, least=double, total_weight=double, largest=double, size=double, overload=double)
+    @cython.locals(link=Link, least=double, total_weight=double, largest=double, size=double, overload=double, threshold=double)
     cdef void _renew_flows(self)
     cdef double _share(self, Link link, long long turn) except -1
 

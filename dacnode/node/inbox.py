@@ -59,7 +59,7 @@ class Inbox:
                 values = self._shared.within_reach(link.values) if link.far else link.values
                 terms.append((values, link.weight))
                 since_change = min(since_change, link.since_change)
-        self._shared.mix(terms, 1.0)
+        self._shared.mix(self._shared.trim(terms), 1.0)
         self._shared.heard_since_change = since_change
         if self.flows_due and tracks:
             self._renew_flows()
@@ -82,16 +82,17 @@ class Inbox:
         """A link may carry the pull of every node in the fleet, and no more."""
         shared, neighbours = self._shared, self._neighbours
         shared.inflow[:] = 0.0
-        least, total_weight, largest = 1e300, 0.0, 0.0
+        least, total_weight, largest, count = 1e300, 0.0, 0.0, 0
         size = max(shared.usual_size, shared.usual_range)
         for link in neighbours.mixed:
             largest = max(largest, size * link.tension_per_size)
             if link.trusted and link.whole is not None and (size > 0.0 or not neighbours.joining):
                 overload = self._scrutiny.strain(link) / len(neighbours.part.members)
                 least = min(least, shared.add_flow(link.whole, link.weight / max(1.0, overload)))
-                total_weight += link.weight
+                total_weight, count = total_weight + link.weight, count + 1
         shared.own_tension = largest
-        self.opposed = least * total_weight > (_OPPOSED / 2 if self.opposed else _OPPOSED)
+        threshold = _OPPOSED / 2 if self.opposed else _OPPOSED
+        self.opposed = count > 1 and least * total_weight > threshold
         self.flows_due = False
 
     def _share(self, link: Link, turn: int) -> float:

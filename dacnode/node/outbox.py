@@ -48,6 +48,6 @@ class Outbox:
         self._sequence += 1
         origin = own.fleet, own.layout, own.name, self._boot, self._sequence
         shared = self._shared
-        rest = [self.phase, own.packed_reports, own.joining, self.opposed]
-        rest += [shared.since_change, shared.gradient_size, shared.reward_range]
+        rest = [self.phase, own.packed_reports, own.joining, bool(self.opposed)]
+        rest += [shared.since_change, float(shared.gradient_size), float(shared.reward_range)]
         return wire.encode(values, (*origin, *self._progress, *rest))

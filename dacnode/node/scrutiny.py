@@ -12,8 +12,9 @@ from dacnode.learning.tracking import MOST_RATIO
 
 _MOST_RATIO = MOST_RATIO  # the C copy
 _SUDDEN, _STEADY = 3.0, 2.0  # times the other links' distance
-_SUDDEN_PULL, _STEADY_PULL = 2.0, 1.5  # times the largest gradient allowed, and its declared one
-_STEADY_REACH = 0.08  # of the reach: with tracking, honest weights have no lasting offset
+_SUDDEN_PULL = 2.0  # times the largest gradient that a node's weight allows
+_STEADY_PULL = 3.0  # times the gradient that it declares; its links do not share that evenly
+_STEADY_REACH = 0.12  # of the reach: with tracking, honest weights have no lasting offset
 _HEARING_ROUNDS = 16  # and two more for each hop
 
 

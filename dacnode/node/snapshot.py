@@ -27,8 +27,8 @@ class RunIdentity(msgspec.Struct, frozen=True):
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     """`means` are those of the node's `Progress`, and `arrays` are its learner's own.
 
-    An array is `bytes` or a contiguous `memoryview`. It must not be a view of what the learner goes
-    on changing: it is written later, in another thread.
+    An array is `bytes` or a contiguous `memoryview`. It may be a view of what the learner works on,
+    so write the snapshot, or take a `copy`, before the node goes on.
     """
 
     run: RunIdentity
@@ -44,6 +44,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     means: dict[str, float]
     arrays: dict[str, Any]
     takeovers: dict[str, Tally] = {}
+
+    def copy(self) -> "Snapshot":
+        arrays = {name: bytes(array) for name, array in self.arrays.items()}
+        return msgspec.structs.replace(self, arrays=arrays)
 
 
 def describe_run(name: str, plan: Plan, fleet: FleetSettings) -> RunIdentity:

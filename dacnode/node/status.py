@@ -25,6 +25,11 @@ def status(node: Node, now: float) -> dict[str, Any]:
         "pinned": node.fixed_policy is not None,
         "takeovers": dict(node.supervisor.takeovers) if node.supervisor.baseline else {},
         "disagreement": float(node.rounds.ending.disagreement()),
+        "outliers": node.agent.outliers,
+        "changes": int(progress.changes),
+        "opposed": [node.name] * bool(node.rounds.inbox.opposed)
+        + [link.name for link in neighbours.mixed if link.opposed],
+        "left_out": list(neighbours.convicted),
         "reachable": len(neighbours.part.members),
         "neighbours": {
             name: {

@@ -56,12 +56,7 @@ class Simulation:
         self._events: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
         self._order = itertools.count()
         self.hosts = {name: Host(name, Journal(name, lambda: self.now)) for name in topology.nodes}
-        for sender, receiver in topology.graph.edges:
-            link = FaultyLink(fleet.faults, sender, receiver, fleet.seed)
-            if link.perfect:
-                self.hosts[sender].listeners.append(self.hosts[receiver])
-            else:
-                self.hosts[sender].faulty.append((self.hosts[receiver], link))
+        self._connect()
         for started, host in enumerate(self.hosts.values()):
             try:
                 self._start(host)
@@ -82,6 +77,26 @@ class Simulation:
             self.now, _, handle, arguments = heapq.heappop(events)
             handle(*arguments)
         return not events
+
+    def reload(self, topology: Topology) -> None:
+        """Has the same nodes take up another graph, as daemons do on SIGHUP."""
+        self.topology = topology
+        self._connect()
+        for host in self.hosts.values():
+            if host.up:
+                host.node.join(topology.membership(host.name), self.now)
+                self._advance(host)
+
+    def _connect(self) -> None:
+        fleet = self.topology.fleet
+        for host in self.hosts.values():
+            host.listeners, host.faulty = [], []
+        for sender, receiver in self.topology.graph.edges:
+            link = FaultyLink(fleet.faults, sender, receiver, fleet.seed)
+            if link.perfect:
+                self.hosts[sender].listeners.append(self.hosts[receiver])
+            else:
+                self.hosts[sender].faulty.append((self.hosts[receiver], link))
 
     def _at(self, time: float, handle: Callable[..., None], *arguments: Any) -> None:
         heapq.heappush(self._events, (time, next(self._order), handle, arguments))
@@ -149,7 +164,7 @@ class Simulation:
 
     def _save(self, host: Host, node: Node) -> None:
         if host.up and host.node is node:
-            host.saved = node.snapshot(self.now)
+            host.saved = node.snapshot(self.now).copy()
             self._at(self.now + self.topology.fleet.checkpoint_every, self._save, host, node)
 
     def _crash(self, crash: Crash) -> None:

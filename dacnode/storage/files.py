@@ -19,22 +19,25 @@ RUNS = Path("runs")
 
 
 def write_whole(
-    path: Path,
-    data: bytes | Iterable[bytes | memoryview],
-    durable: bool = False,
-    keep_as: Path | None = None,
+    path: Path, data: bytes | Iterable[bytes | memoryview], durable: bool = False
 ) -> None:
-    """Replaces `path` atomically. With `keep_as`, the old file moves there."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with draft.open("wb") as file:
-            file.writelines([data] if isinstance(data, bytes) else data)
-            if durable:
-                file.flush()
+    """Replaces `path` atomically."""
+    write_draft(path, data)
+    commit_draft(path, durable)
+
+
+def write_draft(path: Path, data: bytes | Iterable[bytes | memoryview]) -> None:
+    """The quick half of `write_whole`: it does not wait for the disk."""
+    with _draft(path) as draft, draft.open("wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
+
+
+def commit_draft(path: Path, durable: bool, keep_as: Path | None = None) -> None:
+    """With `keep_as`, the old file moves there."""
+    with _draft(path) as draft:
+        if durable:
+            with draft.open("r+b") as file:
                 os.fsync(file.fileno())
-    except OSError:
-        draft.unlink(missing_ok=True)
-        raise
     if keep_as is not None and path.exists():
         path.replace(keep_as)
     draft.replace(path)
@@ -44,6 +47,16 @@ def write_whole(
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+@contextlib.contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        yield draft
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def write_json(path: Path, data: Any) -> None:

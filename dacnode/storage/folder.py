@@ -22,12 +22,13 @@ from dacnode.settings.plants import Python
 from dacnode.storage import checkpoint
 from dacnode.storage.files import (
     append_lines,
+    commit_draft,
     drop_torn_line,
     read_json,
     size_of,
     thin_lines,
+    write_draft,
     write_json,
-    write_whole,
 )
 from dacnode.storage.recording import Recording
 from dacnode.storage.versions import PolicyVersions
@@ -118,6 +119,7 @@ class NodeFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         for path in self.log, self.history, self.recording.newer:
             drop_torn_line(path)
+        self.recording.set_aside_if_over(self._record_limit)
         write_json(self.settings, _describe(topology, self.name, driver))
 
     def make_room(self, snapshot: Snapshot, policy: PolicyFile) -> int:
@@ -134,10 +136,12 @@ class NodeFolder:
         self.recording.give_way(2 * drafts + _SLACK_BYTES // 2)
         return size
 
-    def save(self, snapshot: Snapshot, policy: PolicyFile) -> None:
-        write_whole(
-            self.checkpoint, checkpoint.pieces(snapshot), durable=True, keep_as=self.previous
-        )
+    def draft(self, snapshot: Snapshot) -> None:
+        write_draft(self.checkpoint, checkpoint.pieces(snapshot))
+
+    def save(self, policy: PolicyFile) -> None:
+        """Makes the draft the checkpoint, which can take seconds."""
+        commit_draft(self.checkpoint, durable=True, keep_as=self.previous)
         write_json(self.policy, policy)
 
     def write_result(self, result: Record) -> None:

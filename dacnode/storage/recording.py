@@ -1,5 +1,6 @@
 """A node's recorded transitions: the newest two parts, within a limit and the disk's room."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -38,6 +39,12 @@ class Recording:
             else:
                 self.gave_way |= room < limit and self.older.exists()
                 self.newer.replace(self.older)
+
+    def set_aside_if_over(self, limit: int) -> None:
+        """One that was made with no limit, or a higher one, is kept and not rotated away."""
+        if size_of(self.newer) > limit // 2:
+            names = (self._folder / f"transitions.kept-{k}.jsonl" for k in itertools.count(1))
+            self.newer.replace(next(path for path in names if not path.exists()))
 
     def give_way(self, needed: int) -> None:
         """Shrinks until `needed` bytes of the disk are free."""

@@ -17,4 +17,4 @@ class Membership:
     mixer: Mixer
     weighting: Weighting | None
     weights: dict[str, float]
-    """The declared `weight` of this node, and of each that it listens to."""
+    """The most weight that this node may have, and each that it listens to."""

@@ -12,6 +12,7 @@ import msgspec
 from dacnode.basics import digest
 from dacnode.consensus.graph import listed
 from dacnode.errors import InputError, SettingError
+from dacnode.learning import fairness
 from dacnode.learning.fairness import Weighting
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.settings.base import MAX_NODES, Name
@@ -90,7 +91,8 @@ class Topology:
         return self._plans[key]
 
     def membership(self, name: str) -> Membership:
-        weights = {each: self.nodes[each].weight for each in (name, *self.graph.senders[name])}
+        most = fairness.most_factor(len(self.nodes)) if self.fleet.fairness else 1
+        weights = {k: most * self.nodes[k].weight for k in (name, *self.graph.senders[name])}
         return Membership(name, self.identity, self.fleet, self.mixer, self.weighting, weights)
 
     @cached_property

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmark import scenarios
+from benchmark import scenarios, schedules
 from benchmark.scenarios import EXPERIMENT_2
 from dacnode import load, simulate
 from dacnode.consensus.faults import FaultyLink
@@ -144,16 +144,15 @@ def test_lock_step_survives_a_crash_and_a_restart():
     crashes = [{"node": 1, "at": 0.01, "restart": 0.5}, {"node": 3, "at": 0.52}]
     result = simulate(EXPERIMENT_2, {"algorithm": "paper", "steps": 600, "faults.crashes": crashes})
     assert {node["steps"] for name, node in result.nodes.items() if name != "3"} == {600}
-    assert result.nodes["2"]["disagreement"] < 0.001
+    assert result.nodes["2"]["final_disagreement"] < 0.001
 
 
 def test_a_float32_wire_learns_as_well():
     result = simulate(EXPERIMENT_2, {"network.wire": "float32"})
-    assert result.gap < 3 and result.summary["disagreement"] == 0
+    assert result.gap < 3 and result.summary["final_disagreement"] == 0
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_random_faults_leave_the_fleet_finite_finished_and_agreed(seed):
-    result = simulate(scenarios.random_faults(seed), history=False)
-    assert {node["state"] for node in result.nodes.values()} == {"done"}
-    assert np.ptp([result.table(node) for node in result.nodes], axis=0).max() < 0.001
+def test_random_faults_leave_the_fleet_finished_agreed_and_right(seed):
+    done, spread, quality = schedules.outcome(seed)
+    assert done and spread < 0.001 and quality > 0.95

@@ -69,4 +69,4 @@ def test_changing_links_keep_the_majority(algorithm, network):
     step = None if algorithm == "stabilized" else 0.001
     result = simulate(fleet, {"defaults.behavior": [0.5, 0.5], "defaults.actor.step": step})
     assert result.table(1)[0, 0] > 0.9
-    assert result.summary["disagreement"] < 0.001
+    assert result.summary["final_disagreement"] < 0.001

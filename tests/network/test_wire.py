@@ -26,6 +26,11 @@ HEADER = [
     "finished_hops",
     "phase",
     "reports",
+    "joining",
+    "opposed",
+    "since_change",
+    "gradient_size",
+    "reward_range",
 ]
 FIELDS = ["mark", "version", "width", "count", "values", *HEADER]
 
@@ -63,7 +68,7 @@ def values_with(place, value):
 @pytest.mark.parametrize(
     ("reason", "changes"),
     [
-        ("version", {"version": 2}),
+        ("version", {"version": 1}),
         ("fleet", {"fleet": 5}),
         ("layout", {"layout": 5}),
         ("sender", {"sender": "us"}),
@@ -77,7 +82,9 @@ def values_with(place, value):
         ("range", {"values": values_with(3, np.nan)}),
         ("range", {"values": values_with(3, -np.inf)}),
         ("range", {"values": values_with(3, 5.01)}),
-        ("range", {"values": values_with(40, -1e-9)}),
+        ("range", {"turn": 2**60}),
+        ("range", {"fleet_steps": 2**60}),
+        ("malformed", {"gradient_size": np.nan}),
         ("range", {"values": values_with(40, 1e300)}),
     ],
 )
@@ -145,7 +152,7 @@ def test_any_field_with_any_value_is_taken_or_counted(change):
     assert us.node.learner.finite()
 
 
-@given(st.binary(max_size=100) | st.binary(max_size=100).map(b"dn\1\10\0\0\0\0".__add__))
+@given(st.binary(max_size=100) | st.binary(max_size=100).map(b"dn\2\10\0\0\0\0".__add__))
 def test_any_bytes_are_counted(data):
     us = Listener()
     us.node.receive("peer", data, 0)

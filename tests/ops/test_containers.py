@@ -101,7 +101,7 @@ def test_a_fresh_clone_reaches_the_gap_of_up(clone):
     print(f"gap: {contained['gap']:.3f}% in containers, {local['gap']:.3f}% under `up`")
     # Timing alone spreads the gap of `up` over half a point. An untrained policy's is about 40.
     assert contained["gap"] == pytest.approx(local["gap"], abs=1)
-    assert contained["disagreement"] == 0
+    assert contained["final_disagreement"] == 0
 
 
 def test_the_mqtt_testbed_learns_from_its_plants(clone):
@@ -111,7 +111,7 @@ def test_the_mqtt_testbed_learns_from_its_plants(clone):
         eventually(lambda: compose("ps", "--services").split() == ["broker"], 600)
         assert set(compose("ps", "--all", "--format={{.ExitCode}}").split()) == {"0"}
     found = summary(TOPOLOGIES / "mqtt.yaml", run)
-    assert found["disagreement"] == 0
+    assert found["final_disagreement"] == 0
     plant = Exact(highway_model(Highway()), 0.9)
     learned, untrained = (
         gap(plant.score(np.array(policy)), plant.optimum())

@@ -13,15 +13,9 @@ import dacnode
 from benchmark import scenarios
 from benchmark.processes import DACNODE, daemons, megabytes, pids, scratch, written
 from benchmark.scenarios import EXPERIMENT_2
+from benchmark.schedules import heals
 from dacnode.api.sweep import local_cores
-from dacnode.node.snapshot import describe_run
 from dacnode.storage.folder import NodeFolder
-
-
-def heals(seed):
-    result = dacnode.simulate(scenarios.random_faults(seed), history=False)
-    spread = np.ptp([result.table(node) for node in result.nodes], axis=0).max()
-    return spread < 0.001 and {node["state"] for node in result.nodes.values()} == {"done"}
 
 
 def seconds_to_target(rate, seed):
@@ -104,7 +98,7 @@ async def stopped_neighbour():
 
 def kills():
     topology = {"checkpoint_every": 0.001, "nodes": {1: {"env": {"kind": "highway"}, "rate": 5000}}}
-    run, draw, steps, events = describe_run(dacnode.load(topology), "1"), random.Random(0), [0], []
+    run, draw, steps, events = dacnode.load(topology), random.Random(0), [0], []
     with scratch() as folder:
         words = [*DACNODE, "--id=1", f"--config={written(folder, topology)}", f"--out={folder}"]
         for _ in range(200):

@@ -65,7 +65,8 @@ class Oven(Metered):
     def quality(policy, changed):
         """1 without error, and 0 at the 20 °C by which the task changes."""
         oven, total = Oven(0, 0 if changed else None), 0
-        state = oven.reset()
+        state = [60.0]
+        (oven.temperature,) = state
         for step in range(120):
             state, reward = oven.step(policy.act(state, greedy=True))
             total += reward * (step >= 20)

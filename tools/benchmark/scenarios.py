@@ -1,6 +1,5 @@
 """Topologies with known answers, for the tests and the benchmarks."""
 
-import random
 from pathlib import Path
 
 import numpy as np
@@ -124,7 +123,7 @@ def effective_weights(dead, seed):
     The drift is taken from second 40 to 120, once even the slowest node has sampled its task.
     """
     topology, _ = ballot([-0.05, 0.05], 200, dead)
-    simulation = Simulation(load(topology, {"defaults.actor.bound": 30, "seed": seed}), False)
+    simulation = Simulation(load(topology, {"defaults.actor.bound": 300, "seed": seed}), False)
     learner = simulation.hosts["2"].node.learner
 
     def logits(until):
@@ -168,50 +167,6 @@ def neural_weights(weights, rates, seed, steps=10_000):
     policy = simulate(fleet | length, seed=seed, history=False).policy(1)
     (action,) = policy.act([1], greedy=True)
     return (1 + action) / (1 - action)
-
-
-def random_faults(seed):
-    """A small fleet under random faults, all of which but the loss and delay heal by second 20."""
-    draw = random.Random(seed)
-    count = draw.randint(2, 7)
-    names = list(range(1, count + 1))
-
-    def interval():
-        begin = draw.uniform(0, 10)
-        return begin, begin + draw.uniform(0.01, 10)
-
-    faults = {
-        "loss": draw.choice([0, 0.1, 0.3, 0.5]),
-        "burst": draw.choice([1, 1, 3]),
-        "delay": draw.choice([0, 0.005, 0.1]),
-        "jitter": draw.choice([0, 0.002, 0.05]),
-        "duplicate": draw.choice([0, 0.2]),
-        "reorder": draw.choice([0, 0.2]),
-        "partitions": [
-            {"nodes": draw.sample(names, draw.randint(1, count - 1)), "at": at, "until": until}
-            for at, until in (interval() for _ in range(draw.randint(0, 2)))
-        ],
-        "crashes": [
-            {"node": draw.choice(names), "at": at, "restart": restart, "wipe": draw.random() < 0.5}
-            for at, restart in (interval() for _ in range(draw.randint(0, 3)))
-        ],
-    }
-    graph = {
-        "kind": draw.choice(["ring", "star", "grid", "random"]),
-        "degree": 2,
-        "directed": False,
-    }
-    graph["directed"] = graph["kind"] == "ring" and draw.random() < 0.5
-    return {
-        "seed": seed,
-        "seconds": 25,
-        "checkpoint_every": 2,
-        "network": {"interval": 0.2},
-        "graph": graph,
-        "faults": faults,
-        "defaults": {"env": {"kind": "highway"}},
-        "nodes": {name: {"rate": draw.choice([2, 20, 100])} for name in names},
-    }
 
 
 def camps(shape, nodes, margins, steps, loss=0.3):

@@ -29,7 +29,7 @@ cdef class LinearLearner(Learner):
     cdef bint _numbered, _watches_changes
     cdef double _weight, _bound, _start_value, _visited_value
     cdef Py_ssize_t _actor_end, _private_start, _private_end
-    cdef long long _chosen_after, _hold, _changed_at, _own_changed_at, _changes
+    cdef long long _chosen_after, _hold, _changed_at, _own_changed_at, _changes, _members
 
     cpdef void begin(self, observation, bytes forbidden, bint first)
     cpdef object act(self)
@@ -44,7 +44,7 @@ cdef class LinearLearner(Learner):
     cpdef bint finite(self) except -1
     cdef Py_ssize_t _row(self, observation) except -1
     cdef long long _age(self, long long fleet_steps) noexcept
-    cdef void _follow_changes(self, long long fleet_steps)
+    cdef void _follow_changes(self, long long fleet_steps, long long members)
     cdef void _project(self)
 
 cdef void _clip(double[::1] values, Py_ssize_t start, Py_ssize_t end, double bound) noexcept

@@ -90,7 +90,7 @@ class LinearLearner(Learner):
         self._start_value = self._visited_value = 0.0
         self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
         self._detector, self._watches_changes = ChangeDetector(), rule.batched
-        self._changed_at, self._own_changed_at, self._changes = -1, 0, 0
+        self._changed_at, self._own_changed_at, self._changes, self._members = -1, 0, 0, 0
         self._work.schedule(0, 0, self._weight)
 
     def begin(self, observation: Observation, forbidden: bytes | None, first: bool) -> None:
@@ -174,7 +174,7 @@ class LinearLearner(Learner):
     def end_round(self, turn: int, fleet_steps: int, members: int, pace: float) -> None:
         rule, work = self.rule, self._work
         self._chosen_after = -1
-        self._follow_changes(fleet_steps)
+        self._follow_changes(fleet_steps, members)
         age = self._age(fleet_steps)
         fleet_steps //= self._hold
         if pace > 0.0:
@@ -261,14 +261,16 @@ class LinearLearner(Learner):
         """In decisions."""
         return max(0, fleet_steps - max(0, self._changed_at)) // self._hold
 
-    def _follow_changes(self, fleet_steps: int) -> None:
-        """A neighbour's change counts too: its task is part of what this node learns for."""
+    def _follow_changes(self, fleet_steps: int, members: int) -> None:
+        """Another node's change counts too, as does its coming or going: each moves the optimum."""
         shared, own = self.shared, self.progress.changes != self._changes
         age = fleet_steps - max(0, self._changed_at)
         heard = shared.heard_since_change < age // 2 - _STALE_ROUNDS * self._work.base_round
-        if own or heard:
+        here = own or 0 < self._members != members
+        self._members = members
+        if here or heard:
             self._changes = self.progress.changes
-            self._changed_at = fleet_steps - (0 if own else shared.heard_since_change)
+            self._changed_at = fleet_steps - (0 if here else shared.heard_since_change)
             self._work.restart(own)
         since = max(0, fleet_steps - self._changed_at)
         shared.since_change = _NEVER_CHANGED if self._changed_at < 0 else since

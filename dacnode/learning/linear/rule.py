@@ -14,7 +14,7 @@ from dacnode.settings.learning import Learning, Taper
 _LONGEST_HORIZON = 333
 _STRIDES = {  # by edition: a tabular actor's step and its taper
     1: (0.5, Taper(after=5000, power=0.25, floor=0.25)),
-    2: (1.0, Taper(after=20_000, power=1, floor=0.05)),
+    2: (1.0, Taper(after=20_000, power=1, floor=0.1)),
 }
 
 
@@ -45,7 +45,7 @@ class Rule:
 def resolve(settings: Learning, fleet: FleetSettings, layout: Layout) -> Rule:
     critic, actor, traces = settings.critic, settings.actor, settings.traces
     if fleet.algorithm == "stabilized":
-        rule = _stabilized(settings, layout, fleet.edition)
+        rule = _stabilized(settings, layout, fleet)
     elif fleet.algorithm == "emphatic":
         decay = 0.5 if critic.decay is None else critic.decay
         rule = Rule(critic_decay=decay, actor_decay=decay, emphasis_decay=decay)
@@ -78,17 +78,17 @@ def tapered(step: float, taper: Taper | None, steps: float) -> float:
     return step * max(taper.floor, math.pow(1 + steps / taper.after, -taper.power))
 
 
-def _stabilized(settings: Learning, layout: Layout, edition: int) -> Rule:
+def _stabilized(settings: Learning, layout: Layout, fleet: FleetSettings) -> Rule:
     temperature = settings.actor.temperature or 1.0
     discount = float(np.max(settings.discount or 0))
     # Traces make up for what the critic cannot represent. An exact one needs none.
     decay, replay = (0.0, 16) if layout.exact_critic else (0.9, 8)
     # An actor that tells all states apart has no wrong basin to fall into, and no mixed optimum
-    # to hold still at, so it may stride.
-    stride, striding = _STRIDES[edition]
-    actor_step = stride if layout.exact_actor else 0.1
-    critic_step = 0.3 if layout.exact_actor and layout.exact_critic else 0.05
+    # to hold still at, so it may stride. Fair weights make the optimum a mixed one.
     settling = Taper(after=5000, floor=0.1)
+    strides = layout.exact_actor and fleet.fairness is None
+    actor_step, actor_taper = _STRIDES[fleet.edition] if strides else (0.1, settling)
+    critic_step = 0.3 if layout.exact_actor and layout.exact_critic else 0.05
     return Rule(
         batched=True,
         # It needs the nodes to have one policy in a shared state, which a correction undoes.
@@ -99,7 +99,7 @@ def _stabilized(settings: Learning, layout: Layout, edition: int) -> Rule:
         critic_taper=settling if layout.exact_critic and not layout.exact_actor else None,
         critic_decay=decay,
         actor_step=actor_step * temperature,
-        actor_taper=striding if layout.exact_actor else settling,
+        actor_taper=actor_taper,
         actor_decay=decay,
         ratio_cut=1.0,
         follow_on_cap=3 / max(1 - discount, 1 / _LONGEST_HORIZON),

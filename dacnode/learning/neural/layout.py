@@ -86,12 +86,12 @@ class NeuralLayout(Blocks):
         last_layer = math.prod(self.critic_shapes[-1]) * self.shares_critic
         return [
             Section(self.steady_actor.end, reach=reach),
-            Section(self.centres.end, relative=_SCALE_REACH, unit_offset=to_spreads),
+            Section(self.centres.end, relative=_SCALE_REACH, unit_offset=to_spreads, trimmed=True),
             Section(self.responses.end, reach=2),
             Section(self.averages.end, relative=fairness.REACH, weight_power=1),
             Section(critic_end - last_layer, reach=reach),
             Section(critic_end, relative=_SCALE_REACH, summed=True),
             Section(self.first_positive, relative=_SCALE_REACH, unit_offset=1),
-            Section(self.temperature.end, low=0, relative=_SCALE_REACH),
-            Section(self.mixed_size, low=0, relative=_SCALE_REACH**2, summed=True, weight_power=2),
+            Section(self.temperature.end, low=0, relative=_SCALE_REACH, trimmed=True),
+            Section(self.mixed_size, low=0, relative=_SCALE_REACH**2, summed=True, weight_power=2, trimmed=True),
         ]

@@ -248,7 +248,7 @@ class NeuralLearner(Learner):
         return self._detector.arrays() | {
             "parameters": self.parameters,
             "potentials": self.shared.values[self.shared.brief_size :],
-            "level": self.trainer.level.in_network,
+            "level shift": self.trainer.shift.state,
             "changed at": np.array(self._changed_at, np.int64),
         }
 

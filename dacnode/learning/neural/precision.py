@@ -23,15 +23,19 @@ class Precision:
         self.tolerance = 1.0
         """A sample has full weight up to this many times the typical size."""
         self.size_slope = 0.0
-        self._drift = 0.0
+        self.bias = self._errors = self._drift = 0.0
+        """The sum of the last batch's weighted errors."""
 
     def weigh(self, error: float, output: float) -> float:
         """Returns the weighted error. `size_slope` is then that of a Laplace law's log loss."""
         size = _FIRST_SIZE * math.exp(max(-_WIDEST_LOG, min(_WIDEST_LOG, output)))
         self.size_slope = _SIZE_WEIGHT * self.typical * max(-_STEEPEST, 1.0 - abs(error) / size)
         self._drift += _TYPICAL_SHARE * (size - self.typical)
-        return error * min(1.0, self.tolerance * self.typical / size)
+        error *= min(1.0, self.tolerance * self.typical / size)
+        self._errors += error
+        return error
 
     def follow(self) -> None:
         self.typical += self._drift
-        self._drift = 0.0
+        self.bias = self._errors
+        self._errors = self._drift = 0.0

@@ -9,7 +9,7 @@ from dacnode.learning.neural.caution import CautiousLosses
 from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
-from dacnode.learning.neural.level import ValueLevel
+from dacnode.learning.neural.level import LevelShift, ValueLevel
 from dacnode.learning.neural.memory import Memory
 from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.optimiser import Adam, Trailing
@@ -79,7 +79,7 @@ class Trainer:
         self.tracker: Tracker | None = None
         self.updates = 0
         self.value = self.boldness = 0.0
-        self.level = ValueLevel()
+        self._level, self.shift = ValueLevel(), LevelShift()
         self._target_is_set = False
 
     @property
@@ -91,7 +91,7 @@ class Trainer:
         self._target_is_set = False
 
     def follow_change(self) -> None:
-        self.level.restart(0.0 if self._schedule.steady else float(self._moments[0]))
+        (self._level if self._schedule.steady else self.shift).restart()
 
     def take_up_private(self) -> None:
         for network in self.critic, self._target:
@@ -119,14 +119,18 @@ class Trainer:
         schedule, targets, losses = self._schedule, self._targets, self.losses
         self.updates += 1
 
-        if schedule.steady or self.level.in_network[0]:
-            self.level.take_out(self._returns, self._discounts)
+        if schedule.steady:
+            self._level.take_out(self._returns, self._discounts)
+        if shifted := self.shift.state.any():
+            self.shift.take_out(self._returns, self._discounts)
         losses.evaluate_later(targets)
         self._memory.complete_returns(targets, self._target_moments.weights)
         mean = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
-        self.value = self.level.value + mean
+        self.value = self._level.value + self.shift.state[0] + mean
         losses.precision.tolerance = schedule.error_tolerance
         squared_error = losses.differentiate_critic(targets)
+        if shifted:
+            self.shift.follow(losses.precision.bias / BATCH * float(self._moments[1]))
         if schedule.private_step:
             self.differentiate_private()
             self._private_adam.step(schedule.private_step, 1.0)
