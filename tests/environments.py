@@ -236,3 +236,18 @@ def always_0(observation):
 
 def broken_rule(observation):
     return 1 // 0
+
+
+class Lottery:
+    """Action 0 pays 1. Action 1 pays 2,000 once in 500 times, and so is four times as good."""
+
+    states, actions = 1, 2
+
+    def __init__(self, seed):
+        self.draw = np.random.default_rng(seed)
+
+    def reset(self):
+        return 0
+
+    def step(self, action):
+        return 0, 2000.0 * (self.draw.random() < 0.002) if action else 1.0

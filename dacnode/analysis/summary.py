@@ -16,8 +16,8 @@ from dacnode.topology.topology import Topology
 
 _MOST_TABLE_ROWS = 30
 _SUSPECTS = {
-    "opposed": "pulled against all its neighbours",
-    "left_out": "was left out, for being far from all its neighbours",
+    "opposed": "pulls against all its neighbours",
+    "left_out": "is left out, for being far from all its neighbours",
 }
 
 
@@ -83,10 +83,13 @@ def closing_table(summary: Mapping[str, Any]) -> str:
     mean = "" if summary["gap"] is None else f"mean gap to the optimum {summary['gap']:.2f}%, "
     ends = summary["disagreement"], summary["final_disagreement"]
     lines.append(mean + "largest disagreement {:.2g} when learning ended, {:.2g} now".format(*ends))
-    for key, text in _SUSPECTS.items():
-        if names := sorted({name for entry in nodes.values() for name in entry.get(key, ())}):
-            lines.append(f"node {listed(names)} {text}")
-    return "\n".join(lines)
+    return "\n".join(lines + suspects(nodes))
+
+
+def suspects(nodes: Mapping[str, Record]) -> list[str]:
+    """A line for each cause for which these statuses name a node."""
+    named = {k: {name for each in nodes.values() for name in each.get(k, ())} for k in _SUSPECTS}
+    return [f"node {listed(sorted(v))} {_SUSPECTS[k]}" for k, v in named.items() if v]
 
 
 def _cell(entry: Record, key: str, form: str) -> str:

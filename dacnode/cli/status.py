@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from dacnode.analysis.summary import aligned
+from dacnode.analysis.summary import aligned, suspects
 from dacnode.cli.options import add_overrides, read_topology
 from dacnode.storage.folder import FORMAT
 from dacnode.testbed.watch import survey, targets_of_run, targets_of_topology
@@ -63,11 +63,16 @@ def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
         head.append("taken over")
         for name, row in zip(names, rows, strict=True):
             row.append(f"{sum(nodes[name].get('takeovers', {}).values()):,}")
+    if any(node.get("outliers") for node in nodes.values()):
+        head.append("outliers")
+        for name, row in zip(names, rows, strict=True):
+            row.append(f"{nodes[name].get('outliers', 0):,}")
     table = aligned([head, *rows])
     live = sum(node["live"] for node in nodes.values())
     lost = [f"node {k}: {v['error']}" for k, v in nodes.items() if v["state"] == "unreachable"]
     unsaved = [f"node {k}: {v['save_error']}" for k, v in nodes.items() if v.get("save_error")]
-    lines = [table, f"{live} of {len(nodes)} nodes answer", *(unsaved + lost)[:_MOST_NOTES]]
+    notes = suspects(nodes) + unsaved + lost
+    lines = [table, f"{live} of {len(nodes)} nodes answer", *notes[:_MOST_NOTES]]
     if len(names) < len(nodes):
         lines[1] += f"; {len(names)} are shown, and --once shows all"
     if from_file and not live:

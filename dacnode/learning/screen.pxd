@@ -22,7 +22,7 @@ cdef class OutlierScreen:
     cdef bint _admits_reward(self, double reward, bint terminates, long long step) except -1
     @cython.locals(admitted=bint, row=Py_ssize_t, readings=double[::1], value=double)
     cdef bint _admits_readings(self, observation, long long step) except -1
-    @cython.locals(magnitude=double, limit=double)
+    @cython.locals(magnitude=double, limit=double, share=double)
     cdef bint _admits(self, Py_ssize_t row, double value, double size, double seen, long long step) except -1
     @cython.locals(dense=bint)
     cdef bint _is_real(self, Py_ssize_t row, double magnitude, double size, double seen, long long step) noexcept

@@ -98,7 +98,8 @@ class OutlierScreen:
         if table[row, _EARLIER] > 0.0:
             self._watch_level(row, magnitude, step)
         table[row, _SEEN] += 1.0
-        table[row, _MEAN] += max(_SMOOTHING, 1 / table[row, _SEEN]) * (magnitude - table[row, _MEAN])
+        share = max(_SMOOTHING, 1 / table[row, _SEEN])
+        table[row, _MEAN] += share * (magnitude - table[row, _MEAN])
         return True
 
     def _count_outlier(self, row: int, value: float, size: float, step: int) -> None:

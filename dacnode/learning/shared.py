@@ -116,7 +116,8 @@ class SharedVector:
             return terms
         copies = np.array([values[: self.brief_size] for values, _ in terms])
         ordered = np.sort(np.vstack([self.values[self._trimmed], copies[:, self._trimmed]]), 0)
-        highest = np.where(ordered[len(terms) - 1] == 0, ordered[len(terms)], ordered[len(terms) - 1])
+        second = ordered[len(terms) - 1]
+        highest = np.where(second == 0, ordered[len(terms)], second)
         copies[:, self._trimmed] = copies[:, self._trimmed].clip(ordered[1], highest)
         return [(copies[k], terms[k][1]) for k in range(len(terms))]
 

@@ -53,7 +53,7 @@ class Rounds:
         self._state = _WAITING
         self._credit = 0.0
         self._changes = self._progress.changes
-        self._resend_gap = _GRACE
+        self._resend_gap, self._published_at = _GRACE, 0.0
 
     def set_network(self, network: Network, precision: str, heard: bool) -> None:
         """`heard` says whether any node listens to this one."""
@@ -299,7 +299,7 @@ class Rounds:
         return deadline
 
     def _hear_farewell(self, link: Link, header: Header, values: Floats | None, now: float) -> None:
-        """Final values only round off an agreement that there is, among nodes that have finished."""
+        """Final values only round off an agreement that there is, among finished nodes."""
         final = header.phase == wire.FINAL and self.ending.all_finished() and link.weight > 0
         final = final and not link.far
         if final and values is not None and len(values) == self._learner.shared.whole_size:

@@ -53,6 +53,9 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     return_per: Literal["episode", "step"] = "episode"
     takeovers: dict[str, int] = {}
     save_error: str | None = None
+    outliers: int = 0
+    opposed: list[str] = []
+    left_out: list[str] = []
 
 
 class _Endpoints(msgspec.Struct):

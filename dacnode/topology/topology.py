@@ -272,5 +272,5 @@ def _check_alike(plan: Plan, other: Plan, name: str) -> None:
     differ = plan.actor_step() != other.actor_step()
     frozen = plan.settings.actor.frozen or other.settings.actor.frozen
     if differ and plan.layout.shared_policy_size and not frozen:
-        cause = f"differs from node {name}'s, which would change the tasks' weights; use `weight`"
+        cause = f"differs from node {name}'s, and neighbours must move at one pace; use `weight`"
         raise SettingError(cause, *(("neural",) if plan.settings.neural else ("actor", "step")))

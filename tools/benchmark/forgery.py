@@ -1,4 +1,11 @@
-"""Nodes that send harmful messages which pass every check of form and range."""
+"""Nodes that send harmful messages which pass every check of form and range.
+
+One node in ten does, on Experiment 2's tasks and a graph of degree four. The figure is the honest
+nodes' mean gap after 20,000 steps: the median and the worst of five seeds, each with another liar.
+"""
+
+import itertools
+import statistics
 
 import msgspec
 import numpy as np
@@ -7,6 +14,7 @@ import yaml
 from benchmark.scenarios import EXPERIMENT_2
 from dacnode import load
 from dacnode.analysis.exact import Exact, gap
+from dacnode.api.sweep import local_cores
 from dacnode.consensus import wire
 from dacnode.simulator.simulation import Simulation
 
@@ -121,3 +129,15 @@ def gap_under(attack, seed, nodes=10, steps=20_000):
 
 def _honest(values, header, learner):
     pass
+
+
+def _gap(attack, seed, nodes):
+    return gap_under(attack, seed, nodes)[0]
+
+
+def run():
+    with local_cores() as pool:
+        for nodes, attack in itertools.product((10, 30), ("none", *ATTACKS)):
+            gaps = list(pool.map(_gap, [attack] * 5, range(1, 10, 2), [nodes] * 5))
+            median = statistics.median(gaps)
+            print(f"{nodes} nodes, {attack}: {median:.2f}%, worst {max(gaps):.2f}%", flush=True)

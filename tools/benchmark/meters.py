@@ -1,10 +1,18 @@
-"""Plants whose meters fail and whose tasks change, and how a fleet of them fares."""
+"""A ring of five in which one meter fails, and whose task then changes.
 
+`Sorter` gets the linear learner, and `Oven` the neural one. Node 1 misreads from step 1,500, and
+the other four are scored every 100 steps from then until the change at step 3,000, against a clean
+run with the same seed. A second trial has no fault, and changes the task at step 1,000,000.
+"""
+
+import itertools
 import random
+import statistics
 
 import numpy as np
 
 from dacnode import Policy, load
+from dacnode.api.sweep import local_cores
 from dacnode.node import status
 from dacnode.simulator.simulation import NOMINAL_RATE, Simulation
 
@@ -123,3 +131,35 @@ def steps_to_follow(simulation, plant, change_at, most=20_000, every=40):
 def events(simulation, kind):
     journals = (host.journal.events for host in simulation.hosts.values())
     return [event for journal in journals for event in journal if event["event"] == kind]
+
+
+def trial(plant, seed, fault=None, change_at=3000):
+    """The healthy nodes' qualities before the change, and the steps that they need after it."""
+    simulation = fleet(plant, seed, change_at=change_at, fault=fault)
+    before = qualities(simulation, plant, range(1500, 3000, 100))
+    return np.array(before), steps_to_follow(simulation, plant, change_at)
+
+
+def compare(pool, plant, seeds, meters, factors, old_seeds):
+    old = [pool.submit(trial, plant, seed, change_at=10**6) for seed in old_seeds]
+    clean = list(pool.map(trial, itertools.repeat(plant), seeds))
+    usual = statistics.median(steps for _, steps in clean)
+    print(f"{plant.__name__}, clean: follows in {usual:.0f} steps", flush=True)
+    for meter, factor, length in itertools.product(meters, factors, (1, 500)):
+        fault = {"of": meter, "factor": factor, "at": 1500, "steps": length}
+        runs = list(pool.map(trial, itertools.repeat(plant), seeds, itertools.repeat(fault)))
+        loss = max((1 - run[0] / same[0]).max() for run, same in zip(runs, clean, strict=True))
+        ratio = statistics.median(steps for _, steps in runs) / usual
+        print(
+            f"  {meter} × {factor:.0e} for {length} steps: at most {loss:.1%} below clean, "
+            f"follows in {ratio:.2f}× the steps",
+            flush=True,
+        )
+    steps = [each.result()[1] for each in old]
+    print(f"  at step 1,000,000: {statistics.median(steps) / usual:.2f}× the steps {steps}")
+
+
+def run():
+    with local_cores() as pool:
+        compare(pool, Sorter, range(1, 11), ["reward"], [1e3, 1e6, 1e9, 1e12], range(1, 6))
+        compare(pool, Oven, range(1, 4), ["reward", "readings"], [1e3, 1e12], [1])

@@ -25,8 +25,8 @@ class Cost(NamedTuple):
 
 
 def cpu_seconds(pid):
-    tasks = Path(f"/proc/{pid}/task").iterdir()
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+    """Of all its threads, even those that have ended."""
+    return time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid gives
 
 
 def megabytes(pid, field="VmRSS"):

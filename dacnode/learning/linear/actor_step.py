@@ -72,7 +72,7 @@ class ActorStep:
             self._gains[k] = 1.0 / self._units[k] if self._units[k] > 0.0 else 0.0
 
     def take(self, size: float, drain: float) -> None:
-        """Steps along the share `drain` of what is pending. What the box has no room for is refused."""
+        """Steps along the share `drain` of what is pending, and refuses what leaves the box."""
         weights, pending, inflow, refused = self.weights, self.pending, self.inflow, self.refused
         units, gains = self._units, self._gains
         bound, most, per_size = self._bound, _MOST_STEPS, 1.0 / size

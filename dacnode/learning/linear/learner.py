@@ -140,7 +140,7 @@ class LinearLearner(Learner):
         self._chosen_after = -1
         if discount < 0.0:
             discount = self._discounts[next_row if self._discounts.shape[0] > 1 else 0]
-        departure = 1.0 - self.gibbs.chances[taken] if probability > 0.0 else 0.0
+        departure = 1.0 - float(self.gibbs.chances[taken]) if probability > 0.0 else 0.0
         error = experience.learn(taken, probability, reward, discount, next_row, forbidden)
         if self.gibbs.offset_at >= 0:
             credited = min(experience.live.ratio, 1.0) * error

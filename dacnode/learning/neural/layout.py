@@ -93,5 +93,12 @@ class NeuralLayout(Blocks):
             Section(critic_end, relative=_SCALE_REACH, summed=True),
             Section(self.first_positive, relative=_SCALE_REACH, unit_offset=1),
             Section(self.temperature.end, low=0, relative=_SCALE_REACH, trimmed=True),
-            Section(self.mixed_size, low=0, relative=_SCALE_REACH**2, summed=True, weight_power=2, trimmed=True),
+            Section(
+                self.mixed_size,
+                low=0,
+                relative=_SCALE_REACH**2,
+                summed=True,
+                weight_power=2,
+                trimmed=True,
+            ),
         ]
