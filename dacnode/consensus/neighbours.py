@@ -6,6 +6,7 @@ the part of the graph that those reports leave it in. A report also names the
 in-neighbours that are out of line (see `conduct.py`). A healthy fleet has no reports.
 """
 
+import itertools
 from collections.abc import Mapping
 
 from dacnode.basics import Floats, Logger, worth_logging
@@ -23,7 +24,7 @@ _HARMLESS = "replay", "quarantine", "handshake"  # no offence: networks repeat, 
 _SAY_WAITING_AFTER = 2.0
 _MOST_TURNS, _MOST_LEAD = 2**48, 2**20  # beyond the first, a turn may lead by the second
 _MOST_STEPS = 2**56
-_NO_REPORT: tuple[int, list[str], list[str]] = 0, [], []
+_NO_REPORT: tuple[int, list[str], wire.Accusations] = 0, [], []
 
 
 class Neighbours:
@@ -168,24 +169,31 @@ class Neighbours:
             self._rebalance()
 
     def accuse(self) -> None:
-        """Call it when a link's `conduct.accused` has changed."""
+        """Call it when a case has changed, such as a link's `conduct.case`."""
         self._report()
         self._convict()
 
     def _merge(self, news: wire.Reports) -> None:
         senders = self.mixer.graph.senders
-        changed = False
-        for reporter, (version, *lists) in news.items():
-            if reporter in senders:
-                silent, accused = (sorted(set(k).intersection(senders[reporter])) for k in lists)
-                if (version, silent, accused) > self._reports.get(reporter, _NO_REPORT):
+        changed = relinked = False
+        for reporter, (version, silent, accused) in news.items():
+            held = self._reports.get(reporter, _NO_REPORT)
+            if reporter in senders and version >= held[0] and (version, silent, accused) != held:
+                heard = set(senders[reporter])
+                silent = sorted(heard.intersection(silent))
+                accused = sorted(each for each in dict(accused).items() if each[0] in heard)
+                if (version, silent, accused) > held:
                     self._reports[reporter], changed = (version, silent, accused), True
-        if changed:
+                    relinked |= silent != held[1]
+        if relinked:
             self._rebalance()
+        elif changed:
+            self.accuse()
 
     def _report(self) -> None:
         silent = sorted(name for name, link in self.links.items() if not link.alive)
-        accused = sorted(k for k, link in self.links.items() if link.alive and link.conduct.accused)
+        cases = {name: link.conduct.case for name, link in self.links.items() if link.alive}
+        accused = sorted((name, case) for name, case in cases.items() if case is not None)
         version, *reported = self._reports.get(self.name, _NO_REPORT)
         if reported != [silent, accused]:  # this also outbids a report from before a restart
             self._reports[self.name] = min(version + 1, 2**60), silent, accused
@@ -215,7 +223,12 @@ class Neighbours:
     def _convict(self) -> None:
         accusers = {name: accused for name, (_, _, accused) in self._reports.items() if accused}
         convicted = convictions(self.part, accusers)
+        disputed: dict[str, set[int]] = {name: set() for name in self.links}
+        for name, (is_open, charges) in itertools.chain.from_iterable(accusers.values()):
+            if is_open and name in disputed:
+                disputed[name].update(abs(charge) for charge in charges)
         for name, link in self.links.items():
+            link.conduct.disputed = disputed[name]
             if name in convicted and not link.conduct.convicted:
                 self._convictions += 1
                 if worth_logging(self._convictions):

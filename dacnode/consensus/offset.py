@@ -19,6 +19,10 @@ class Offset:
         self.largest = self.weights = self.potentials = self.tension = 0.0
         """The largest in a weight, their sum, the potentials' sum, and that sum just now."""
 
+    def means(self) -> list[Floats]:
+        """Of the weights, and of the potentials."""
+        return np.split(np.asarray(self._mean), 2)
+
     def follow(self, values: Floats, own: Floats, count: int) -> None:
         """Both vectors begin with `count` weights, and end with as many potentials."""
         if self._mean.shape[0] == 0:

@@ -18,7 +18,12 @@ RUNNING, FINAL, LEAVING = 0, 1, 2
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Tally = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
 Size = Annotated[float, msgspec.Meta(ge=0, le=1e200)]
-Reports = dict[str, tuple[Tally, list[str], list[str]]]
+MOST_CHARGES = 8
+Charge = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
+Charges = Annotated[list[Charge], msgspec.Meta(max_length=MOST_CHARGES)]
+Case = tuple[bool, Charges]
+Accusations = list[tuple[str, Case]]
+Reports = dict[str, tuple[Tally, list[str], Accusations]]
 
 _MARK = b"dn"
 _PREFIX = struct.Struct("<2sBBI")  # mark, version, bytes per value, number of values

@@ -99,7 +99,7 @@ class Transport:
 
     def _measure(self, topology: Topology) -> None:
         graph, floats = topology.graph, topology.plan(self._name).layout.shared_size
-        names = sum(len(a.encode()) + len(b.encode()) + 16 for a, b in graph.edges)
+        names = sum(len(a.encode()) + len(b.encode()) + 32 for a, b in graph.edges)
         self._limit = size_limit(floats, 1 << names.bit_length())
         self._queue = max(4, min(1000, _QUEUE_BYTES // (8 * floats + 1000)))
         self._timeout = topology.fleet.network.timeout

@@ -8,11 +8,13 @@ import math
 
 import numpy as np
 
+from dacnode.basics import Floats
+
 _BLOCKS = 50, 800  # steps: for a sharp fall, and for one that noise hides
 _FEWEST_BLOCKS = 16
 _RECENT = 4.0  # the usual range is that of about the last quarter of the time
 _SLOWEST = 1 / 2000
-_DEVIATIONS = 6.0
+_DEVIATIONS, _CONFIRMING = 6.0, 3.0
 _STEPS, _SUM, _SQUARES, _SEEN, _MEAN, _VARIANCE, _LOW = range(7)
 
 
@@ -79,3 +81,19 @@ class ChangeDetector:
 
     def _detectors(self) -> list[FallDetector]:
         return [self._rewards, self._endings, self._regrets]
+
+
+def is_of_the_task(reviewed: Floats, since: int) -> bool:
+    """Neighbours that move the policy cause falls too, but then old steps look like the new ones.
+
+    `reviewed` has each step's TD error and its action's chance, all by the present policy.
+    """
+    errors, chances = reviewed.T
+    for signal in chances * errors, (chances - 1.0) * errors:
+        old, new = (part[~np.isnan(part)] for part in np.split(signal, [-since]))
+        if not (len(old) and len(new)):
+            return True
+        noise = math.sqrt(old.var() / len(old) + new.var() / len(new))
+        if old.mean() - new.mean() > _CONFIRMING * noise:
+            return True
+    return False

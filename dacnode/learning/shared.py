@@ -97,18 +97,21 @@ class SharedVector:
             start = int(table[row, 0])
         return largest
 
-    def within_reach(self, values: Floats) -> Floats:
-        """A neighbour's values, with any that are too far brought in to the edge of the reach."""
-        start, own, limited = 0, self.values, np.array(values[: self.brief_size])
+    def reaches(self) -> Floats:
+        """How far each of a neighbour's brief values may be from this node's own."""
+        start, own, reaches = 0, self.values, np.empty(self.brief_size)
         for section in self._given:
-            span, units = slice(start, section.end), slice(start + section.unit_offset, None)
-            unit = np.abs(own[units][: section.end - start])
+            unit = np.abs(own[start + section.unit_offset :][: section.end - start])
             unit = unit.sum(keepdims=True) if section.summed else unit
             reach = self.reach if section is self._given[0] else section.reach
-            most = reach + section.relative * np.where(unit > 0, unit, UNBOUNDED)
-            limited[span] = limited[span].clip(own[span] - most, own[span] + most)
-            start = section.end
-        return limited
+            scaled = section.relative * np.where(unit > 0, unit, UNBOUNDED)
+            reaches[start : section.end], start = reach + scaled, section.end
+        return reaches
+
+    def within_reach(self, values: Floats) -> Floats:
+        """A neighbour's values, with any that are too far brought in to the edge of the reach."""
+        own, reaches = self.values[: self.brief_size], self.reaches()
+        return np.clip(values[: self.brief_size], own - reaches, own + reaches)
 
     def trim(self, terms: list[tuple[Floats, float]]) -> list[tuple[Floats, float]]:
         """Moves the highest and lowest of each trimmed value in to the next, if that is not 0."""

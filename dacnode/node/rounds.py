@@ -80,6 +80,10 @@ class Rounds:
     def settled(self) -> bool:
         return self._state == _DONE or self._state == _FINAL
 
+    @property
+    def opposed(self) -> bool:
+        return self._outbox.opposed
+
     def receive(self, sender: str, data: bytes, now: float) -> None:
         """Takes what arrived on the link from `sender`. Call `advance` after a batch of these."""
         link = self._neighbours.links.get(sender)
@@ -173,7 +177,8 @@ class Rounds:
         self.inbox.mix(self.turn)
         if self._learner.shared.adoptions != adoptions:
             self._own_fleet_steps = self._counted_fleet_steps = self.inbox.fleet_steps
-        self._outbox.opposed = self.inbox.opposed
+        if not self.ending.all_finished():  # after that, no one pulls
+            self._outbox.opposed = self.inbox.opposed
         if self.turn >= self._handshake_until:
             self._pacing.open_round(now)
         if self.ending.time_to_agree():

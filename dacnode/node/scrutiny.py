@@ -4,15 +4,24 @@ A link is out of line if it is beyond what an honest node could do, and also wel
 node's other links. That can be sudden, or a steady pull that only an average shows.
 """
 
-from dacnode.basics import lower_median
+from collections.abc import Callable
+from operator import attrgetter
+
+import numpy as np
+
+from dacnode.basics import Floats, lower_median
 from dacnode.consensus.link import Link
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.learning.shared import SharedVector
 from dacnode.learning.tracking import MOST_RATIO
 
 _MOST_RATIO = MOST_RATIO  # the C copy
-_SUDDEN, _STEADY = 3.0, 2.0  # times the other links' distance
-_SUDDEN_PULL = 2.0  # times the largest gradient that a node's weight allows
+_FAR_OUT, _STEADY, _MOST_FLOW = 3.0, 2.0, 1.2  # times the other links' median distance
+_LEAP = 2.0  # reaches, or times the recent tension
+_FEWEST_OTHERS = 3
+_REMOTENESS, _TENSION = attrgetter("remoteness"), attrgetter("offset.tension")
+_WEIGHTS, _FLOW = attrgetter("offset.weights"), attrgetter("offset.potentials")
+_MOST_PULL = 2.0  # times the largest gradient that a node's weight allows
 _STEADY_PULL = 3.0  # times the gradient that it declares; its links do not share that evenly
 _STEADY_REACH = 0.12  # of the reach: with tracking, honest weights have no lasting offset
 _HEARING_ROUNDS = 16  # and two more for each hop
@@ -35,26 +44,26 @@ class Scrutiny:
                 link.measured = link.whole
         shared.usual_size, shared.usual_range = _usual(sizes), _usual(ranges)
         for link in links:
-            link.pulls = self._pulls_steadily(link)
+            by_weights, by_potentials = self._pulls_weights(link), self._pulls_potentials(link)
+            link.pulls = by_weights or by_potentials
+            most_flow = (
+                by_potentials and self._can_locate(link) and self._exceeds(link, _FLOW, _MOST_FLOW)
+            )
+            link.stands_out = by_weights or most_flow
 
     def judge(self, fleet_steps: int, apart: int) -> bool:
         """Sets each link's `trusted`, and returns whether any has changed."""
         neighbours, doubts, changed = self._neighbours, False, False
         for link in neighbours.mixed:
-            doubts |= link.far or self.strain(link) > 1.0
+            doubts |= link.far
         if doubts:
             for link in neighbours.mixed:
                 if link.values is not None:
-                    remoteness = self._shared.remoteness(link.values, link.weight_ratio)
-                    link.remoteness = max(remoteness, self.strain(link))
+                    link.remoteness = self._shared.remoteness(link.values, link.weight_ratio)
         for link in neighbours.mixed:
             trusted = link.values is not None and not link.is_apart(fleet_steps, apart)
             if trusted:
-                accused, sudden = link.conduct.accused, doubts and self._has_leapt(link)
-                hearing = _HEARING_ROUNDS + 2 * neighbours.span
-                trusted = link.conduct.judge(sudden, link.pulls, hearing)
-                if link.conduct.accused != accused:
-                    neighbours.accuse()
+                trusted = self._judge(link)
             changed |= trusted != link.trusted
             link.trusted = trusted
         return changed
@@ -62,33 +71,83 @@ class Scrutiny:
     def strain(self, link: Link) -> float:
         """A link's tension, over the most that the neighbour's own task could put on it."""
         size = max(self._shared.usual_size, self._shared.usual_range)
-        most = _SUDDEN_PULL * _MOST_RATIO * size * link.tension_per_size
+        most = _MOST_PULL * _MOST_RATIO * size * link.tension_per_size
         return link.offset.tension / most if most > 0.0 else 0.0
 
-    def _has_leapt(self, link: Link) -> bool:
-        if not (link.far or self.strain(link) > 1.0):
-            return False
-        others = [each.remoteness for each in self._others(link)]
-        return bool(others) and link.remoteness > _SUDDEN * lower_median(others)
-
-    def _pulls_steadily(self, link: Link) -> bool:
-        shared, offset = self._shared, link.offset
-        size = max(link.gradient_size, shared.usual_size) * link.tension_per_size
-        by_weights = offset.largest > _STEADY_REACH * shared.reach
-        by_potentials = offset.potentials > _STEADY_PULL * size > 0.0
-        if not (by_weights or by_potentials):
-            return False
-        others = [each.offset for each in self._others(link)]
-        if len(others) < 3:  # with fewer, a node that passes a pull on looks like its source
-            return False
-        weights = lower_median([each.weights for each in others])
-        potentials = lower_median([each.potentials for each in others])
-        return (by_weights and offset.weights > _STEADY * weights) or (
-            by_potentials and offset.potentials > _STEADY * potentials
+    def _judge(self, link: Link) -> bool:
+        conduct, case, strained = link.conduct, link.conduct.case, self.strain(link) > 1.0
+        beyond = (link.far and self._exceeds(link, _REMOTENESS, _FAR_OUT)) or (
+            strained and self._exceeds(link, _TENSION, _FAR_OUT)
         )
+        conduct.judge(beyond, link.pulls, link.stands_out)
+        if conduct.wanting:
+            conduct.charge(self._direction(link, beyond))
+        if conduct.case != case:
+            self._neighbours.accuse()
+        # The border between honest camps gets steep too, but by degrees.
+        if not (link.far or strained):
+            link.leapt = False
+        elif not link.was_out:
+            link.leapt = self._has_leapt(link, strained)
+        link.was_out = link.far or strained
+        return conduct.is_mixed(beyond and link.leapt, _HEARING_ROUNDS + 2 * self._neighbours.span)
+
+    def _has_leapt(self, link: Link, strained: bool) -> bool:
+        if strained and link.offset.tension > _LEAP * link.offset.potentials:
+            return True
+        return bool(np.abs(self._in_reaches(link)).max(initial=0.0) > _LEAP)
+
+    def _in_reaches(self, link: Link) -> Floats:
+        assert link.values is not None
+        shared, brief = self._shared, slice(self._shared.brief_size)
+        return (link.values[brief] - shared.values[brief]) / shared.reaches()  # type: ignore[no-any-return]
+
+    def _pulls_weights(self, link: Link) -> bool:
+        """Honest weights differ too while the flows are still growing, but over many links."""
+        beyond = link.offset.largest > _STEADY_REACH * self._shared.reach
+        return beyond and self._can_locate(link) and self._exceeds(link, _WEIGHTS, _STEADY)
+
+    def _pulls_potentials(self, link: Link) -> bool:
+        size = max(link.gradient_size, self._shared.usual_size) * link.tension_per_size
+        return link.offset.potentials > _STEADY_PULL * size > 0.0
+
+    def _direction(self, link: Link, beyond: bool) -> Floats:
+        """Where the neighbour stands from this node, in each part that is out of line."""
+        shared, own, brief = self._shared, self._shared.values, self._shared.brief_size
+        direction = np.zeros(shared.whole_size)
+        if not beyond:
+            weights, potentials = link.offset.means()
+            direction[: len(weights)] = _scaled(weights) * self._pulls_weights(link)
+            direction[brief:] = _scaled(potentials) * self._pulls_potentials(link)
+            return direction
+        if link.far:
+            direction[:brief] = _scaled(self._in_reaches(link))
+        if self.strain(link) > 1.0 and link.whole is not None:
+            direction[brief:] = _scaled(link.whole[brief:] - own[brief:])
+        return direction
+
+    def _can_locate(self, link: Link) -> bool:
+        """With fewer links, a node that passes a pull on looks like its source."""
+        return len(self._others(link)) >= _FEWEST_OTHERS
+
+    def _exceeds(self, link: Link, distance: Callable[[Link], float], times: float) -> bool:
+        """Whether it is the farthest link, and so many `times` the others' median.
+
+        A pull that only passes through this node is as strong on the link by which it leaves.
+        """
+        others, own = self._others(link), distance(link)
+        if not others:
+            return False
+        rivals = [distance(each) for each in others if not each.conduct.convicted]
+        usual = lower_median([distance(each) for each in others])
+        return own > max(rivals, default=0.0) and own > times * usual
 
     def _others(self, link: Link) -> list[Link]:
         return [k for k in self._neighbours.mixed if k is not link and k.values is not None]
+
+
+def _scaled(differences: Floats) -> Floats:
+    return differences / (float(np.abs(differences).max(initial=0.0)) or 1.0)
 
 
 def _usual(sizes: list[float]) -> float:

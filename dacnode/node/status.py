@@ -27,7 +27,7 @@ def status(node: Node, now: float) -> dict[str, Any]:
         "disagreement": float(node.rounds.ending.disagreement()),
         "outliers": node.agent.outliers,
         "changes": int(progress.changes),
-        "opposed": [node.name] * bool(node.rounds.inbox.opposed)
+        "opposed": [node.name] * node.rounds.opposed
         + [link.name for link in neighbours.mixed if link.opposed],
         "left_out": list(neighbours.convicted),
         "reachable": len(neighbours.part.members),

@@ -46,7 +46,12 @@ def test_a_restart_keeps_every_array_and_the_whole_memory(plant, steps, settings
     saved = checkpoint.decode(checkpoint.encode(node.snapshot(0)))
     resumed = Node(topology.plan("1"), topology.membership("1"), 2, 0, lambda *_: None, saved)
     assert resumed.snapshot(0).copy().arrays == saved.copy().arrays
-    memory = "memory" if hasattr(node.learner, "memory") else "experience"
-    before, after = (np.asarray(getattr(n.learner, memory).rewards) for n in (node, resumed))
+    before, after = (remembered_rewards(each.learner) for each in (node, resumed))
     assert np.count_nonzero(after) > min(steps, 32_000) * 0.99
-    assert sorted(after) == pytest.approx(sorted(before))
+    np.testing.assert_array_equal(after, before)
+
+
+def remembered_rewards(learner):
+    if hasattr(learner, "memory"):
+        return np.asarray(learner.memory.rewards)
+    return np.asarray(learner.experience.outcomes)[:, 1]

@@ -51,7 +51,7 @@ def test_a_rare_large_reward_that_is_real_is_learnt():
     node = {"env": {"kind": "python", "class": "environments:Lottery"}, "behavior": [0.5, 0.5]}
     result = simulate({"steps": 60_000, "nodes": 3, "graph": {"kind": "ring"}, "defaults": node})
     assert result.table(1)[0, 1] > 0.9
-    assert all(node["outliers"] < 5 for node in result.nodes.values())
+    assert all(0 < node["outliers"] < 10 for node in result.nodes.values())
 
 
 @pytest.mark.parametrize(("factor", "length"), [(1e3, 500), (1e12, 1), (-1e6, 500)])

@@ -40,6 +40,8 @@ cdef class Experience:
         Py_ssize_t next_row, bytes forbidden,
     ) noexcept
     cpdef void replay(self, long long count) noexcept
+    @cython.locals(first=cython.longlong, position=cython.longlong, slot=Py_ssize_t, gibbs=Gibbs)
+    cpdef object review(self, long long count)
     @cython.locals(tried=int)
     cdef void _evaluate(self, Py_ssize_t slot, bint hide_untried) noexcept
     @cython.locals(choice=cython.longlong)

@@ -136,6 +136,22 @@ class Experience:
                 self._step(self.replayed, self.cursor)
                 self.cursor += 1
 
+    def review(self, count: int) -> Floats:
+        """For up to `count` of the newest entries: the TD error and the action's chance, as of now.
+
+        A row is NaN if its entry has no action, or a forced one.
+        """
+        first = max(self.oldest, self.head - self.wrap + 1, self.head - count)
+        reviewed = np.full((self.head - first, 2), np.nan)
+        for position in range(first, self.head):
+            slot, gibbs = position & self.wrap, self.gibbs
+            if self.taken[slot] != _NO_ACTION and self.outcomes[slot, 0] > 0.0:
+                self._evaluate(slot, self.hides_untried)
+                later = self.outcomes[slot, 2] * gibbs.value(self.rows[(position + 1) & self.wrap])
+                error = self.outcomes[slot, 1] + later - gibbs.value(self.rows[slot])
+                reviewed[position - first] = error, gibbs.chances[self.taken[slot]]
+        return reviewed
+
     def _evaluate(self, slot: int, hide_untried: bool) -> None:
         gibbs, row, masked = self.gibbs, self.rows[slot], self.masked[slot]
         for action in range(gibbs.actions):

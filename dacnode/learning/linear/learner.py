@@ -7,7 +7,7 @@ from dacnode.basics import Floats
 from dacnode.errors import RunError
 from dacnode.learning import fairness
 from dacnode.learning.arrays import restore
-from dacnode.learning.changes import ChangeDetector
+from dacnode.learning.changes import ChangeDetector, is_of_the_task
 from dacnode.learning.learner import Learner
 from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
@@ -29,6 +29,7 @@ from dacnode.settings.learning import Learning
 _NEVER_CHANGED = NEVER_CHANGED  # the C copy
 _SMOOTHING = 0.01
 _STALE_ROUNDS = 20
+_REVIEWED = 12  # times the steps since a change
 _MEMORY_STEPS = 32_768
 _MEMORY_BYTES = 4_000_000
 
@@ -152,7 +153,7 @@ class LinearLearner(Learner):
             self._tracker.note_reward(reward)
             ends, regret = discount == 0.0, departure * error
             since = self._detector.add(reward, ends, regret)
-            if since:
+            if since and is_of_the_task(experience.review(_REVIEWED * since), since):
                 experience.oldest, self._own_changed_at = experience.head - since, progress.steps
                 progress.changes += 1
         if progress.steps & 7 == 7 or self._hold > 1:  # a sample spares most a dot product

@@ -31,7 +31,7 @@ cdef class RoundWork:
     cpdef void restart(self, bint own_task) noexcept
     @cython.locals(count=cython.longlong, earned=cython.longlong)
     cpdef void replay(self)
-    @cython.locals(gain=double, shared_gain=double, step=double, youth=double, young=bint)
+    @cython.locals(gain=double, shared_gain=double, step=double, youth=double, period=cython.longlong)
     cpdef void move_actor(self, long long fleet_steps, long long age, double pace, double weight)
     cpdef void schedule(self, long long fleet_steps, long long own_age, double weight)
     cdef void _move(self, ActorStep block, double gain, double step) noexcept

@@ -20,12 +20,12 @@ from dacnode.learning.tracking import Tracker
 _SHORTEST_ROUND = 20
 _PARAMETERS_PER_STEP = 64  # rounds lengthen until the exchange costs about what the steps do
 _ROUNDS_PER_STEP_GAINED = 250
-_QUICK_MIXING = 100.0  # rounds; on a slower graph they lengthen that much later
+_QUICK_MIXING = 25.0  # rounds; on a slower graph they lengthen that much later
 _LONGEST_ROUND = 1000
 _WARM_UP_ROUNDS = 20
 _FEW_STEPS = 1000
 _YOUNG_ROUNDS = 1024  # until then every message has the potentials
-_ROUNDS_BETWEEN_POTENTIALS = 16
+_ROUNDS_BETWEEN_POTENTIALS = 16  # on a quick graph; a slow one cannot spare them
 # The share of a gradient that its own round steps along: at first, for how many rounds, and at
 # last. Spreading it over more rounds takes out the noise by which neighbours differ.
 _DRAIN, _DRAIN_ROUNDS, _LEAST_DRAIN = 0.5, 250.0, 0.03
@@ -128,8 +128,8 @@ class RoundWork:
         youth = min(1.0, _DRAIN_ROUNDS * self.base_round / (1.0 + age))
         self._drain = max(_LEAST_DRAIN, _DRAIN * youth)
         self._rounds += 1
-        young = self._rounds < _YOUNG_ROUNDS * self._slowness()
-        self.whole = young or self._rounds % _ROUNDS_BETWEEN_POTENTIALS == 0
+        period = max(1, int(_ROUNDS_BETWEEN_POTENTIALS / self._slowness()))
+        self.whole = self._rounds < _YOUNG_ROUNDS or self._rounds % period == 0
         shared_gain = self.tracker.feed(self._shared_gradient, gain, weight if step > 0.0 else 0.0)
         self._move(self.shared_step, shared_gain, step)
         self._move(self.private_step, gain, step)
