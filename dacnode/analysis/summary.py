@@ -54,7 +54,7 @@ def summarise(
         "version": FORMAT,
         "seed": topology.fleet.seed,
         "gap": statistics.fmean(gaps) if gaps else None,
-        "disagreement": max((nodes[name]["disagreement"] for name in running), default=0.0),
+        "disagreement": max((nodes[k].get("disagreement", 0.0) for k in running), default=0.0),
         "final_disagreement": max((nodes[k]["final_disagreement"] for k in running), default=0.0),
         "nodes": nodes,
     }

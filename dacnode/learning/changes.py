@@ -15,6 +15,7 @@ _FEWEST_BLOCKS = 16
 _RECENT = 4.0  # the usual range is that of about the last quarter of the time
 _SLOWEST = 1 / 2000
 _DEVIATIONS, _CONFIRMING = 6.0, 3.0
+_SLIGHT = 0.02  # of the errors' spread
 _STEPS, _SUM, _SQUARES, _SEEN, _MEAN, _VARIANCE, _LOW = range(7)
 
 
@@ -94,6 +95,6 @@ def is_of_the_task(reviewed: Floats, since: int) -> bool:
         if not (len(old) and len(new)):
             return True
         noise = math.sqrt(old.var() / len(old) + new.var() / len(new))
-        if old.mean() - new.mean() > _CONFIRMING * noise:
+        if old.mean() - new.mean() > max(_CONFIRMING * noise, _SLIGHT * np.nanstd(errors)):
             return True
     return False

@@ -46,8 +46,22 @@ class Outbox:
             return None
         own = self._neighbours
         self._sequence += 1
-        origin = own.fleet, own.layout, own.name, self._boot, self._sequence
-        shared = self._shared
-        rest = [self.phase, own.packed_reports, own.joining, bool(self.opposed)]
-        rest += [shared.since_change, float(shared.gradient_size), float(shared.reward_range)]
-        return wire.encode(values, (*origin, *self._progress, *rest))
+        shared, (turn, fleet_steps, finished_hops) = self._shared, self._progress
+        header = (
+            own.fleet,
+            own.layout,
+            own.name,
+            self._boot,
+            self._sequence,
+            turn,
+            fleet_steps,
+            finished_hops,
+            self.phase,
+            own.packed_reports,
+            own.joining,
+            bool(self.opposed),
+            shared.since_change,
+            float(shared.gradient_size),
+            float(shared.reward_range),
+        )
+        return wire.encode(values, header)

@@ -82,7 +82,7 @@ class Rounds:
 
     @property
     def opposed(self) -> bool:
-        return self._outbox.opposed
+        return bool(self._outbox.opposed)
 
     def receive(self, sender: str, data: bytes, now: float) -> None:
         """Takes what arrived on the link from `sender`. Call `advance` after a batch of these."""
@@ -177,7 +177,7 @@ class Rounds:
         self.inbox.mix(self.turn)
         if self._learner.shared.adoptions != adoptions:
             self._own_fleet_steps = self._counted_fleet_steps = self.inbox.fleet_steps
-        if not self.ending.all_finished():  # after that, no one pulls
+        if self.ending.finished_hops == 0:  # a result keeps what was last true
             self._outbox.opposed = self.inbox.opposed
         if self.turn >= self._handshake_until:
             self._pacing.open_round(now)

@@ -131,16 +131,22 @@ class Scrutiny:
         return len(self._others(link)) >= _FEWEST_OTHERS
 
     def _exceeds(self, link: Link, distance: Callable[[Link], float], times: float) -> bool:
-        """Whether it is the farthest link, and so many `times` the others' median.
+        """Whether it is so many `times` the others' median, and its pull does not just pass by.
 
-        A pull that only passes through this node is as strong on the link by which it leaves.
+        One that does is as strong on a link to this node's other side.
         """
         others, own = self._others(link), distance(link)
-        if not others:
+        if not others or own <= times * lower_median([distance(each) for each in others]):
             return False
-        rivals = [distance(each) for each in others if not each.conduct.convicted]
-        usual = lower_median([distance(each) for each in others])
-        return own > max(rivals, default=0.0) and own > times * usual
+        rivals = [each for each in others if distance(each) >= own and not each.conduct.convicted]
+        of_potentials = distance is _TENSION or distance is _FLOW
+        for each in rivals:
+            if np.dot(self._side(link, of_potentials), self._side(each, of_potentials)) <= 0.0:
+                return False
+        return True
+
+    def _side(self, link: Link, of_potentials: bool) -> Floats:
+        return link.offset.means()[1] if of_potentials else self._in_reaches(link)
 
     def _others(self, link: Link) -> list[Link]:
         return [k for k in self._neighbours.mixed if k is not link and k.values is not None]

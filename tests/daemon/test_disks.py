@@ -24,6 +24,7 @@ from dacnode.testbed.ports import reserve_port
 from support import command, eventually, logged, read_json, read_lines
 
 NODE = Path("run/node-a")
+RECORDING = {"record": True, "replay": 0}  # a full memory is a third of the disk
 ALONE = {"nodes": ["a"], "defaults": {"env": {"kind": "highway"}}}
 
 
@@ -99,7 +100,7 @@ def test_a_recording_keeps_its_newest_steps_within_its_limit_and_each_part_is_a_
 
 
 def test_recordings_never_fill_a_small_disk_that_two_nodes_share(fleet, disk):
-    fleet.topology["defaults"] |= {"record": True, "rate": 10_000}
+    fleet.topology["defaults"] |= RECORDING | {"rate": 10_000}
     fleet.write("ab")
     nodes = [fleet.start(name, stderr=subprocess.PIPE, text=True) for name in "ab"]
     eventually(lambda: min(map(saved_steps, "ab")) > 40_000)  # over 10 MB of rows
@@ -111,7 +112,7 @@ def test_recordings_never_fill_a_small_disk_that_two_nodes_share(fleet, disk):
 
 
 def test_a_recording_gives_way_when_something_else_fills_the_disk(fleet, disk):
-    fleet.topology["defaults"] |= {"record": True, "rate": 5000}
+    fleet.topology["defaults"] |= RECORDING | {"rate": 5000}
     fleet.write("a")
     node = fleet.start("a")
     eventually(lambda: saved_steps() > 6000)
@@ -137,7 +138,8 @@ def test_room_is_made_by_the_checkpoints_actual_size(disk):
         folder.drain(journal, node.plan.task.space)
         snapshot = replace(node.snapshot(0), arrays={"memory": bytes(size)})
         folder.make_room(snapshot, node.learner.policy())
-        folder.save(snapshot, node.learner.policy())
+        folder.draft(snapshot)
+        folder.save(node.learner.policy())
         assert checkpoint.decode(folder.checkpoint.read_bytes()) == snapshot
     assert folder.recording.gave_way
 
@@ -199,7 +201,8 @@ def test_a_checkpoint_is_written_without_a_copy_and_read_with_one():
     snapshot = replace(node.snapshot(0), arrays={"memory": memory.data, "empty": b""})
     tracemalloc.start()
     try:
-        folder.save(snapshot, node.learner.policy())
+        folder.draft(snapshot)
+        folder.save(node.learner.policy())
         writing = tracemalloc.get_traced_memory()[1]
         read = folder.resume(topology, print)
         reading = tracemalloc.get_traced_memory()[1]

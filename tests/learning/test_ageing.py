@@ -5,9 +5,10 @@ import pytest
 
 from benchmark import meters
 from benchmark.meters import Oven, Sorter
-from benchmark.scenarios import EXPERIMENT_2
-from dacnode import simulate
+from benchmark.scenarios import EXPERIMENT_2, bandit
+from dacnode import load, simulate
 from dacnode.node.node import Node
+from dacnode.simulator.simulation import Simulation
 from dacnode.storage import checkpoint
 
 
@@ -28,6 +29,18 @@ def test_age_does_not_slow_the_answer_to_a_change(plant, age, nodes):
 def test_a_task_that_stays_the_same_is_not_taken_for_a_new_one():
     result = simulate(EXPERIMENT_2, {"steps": 100_000})
     assert {(node["changes"], node["outliers"]) for node in result.nodes.values()} == {(0, 0)}
+
+
+@pytest.mark.parametrize("behavior", [None, [0.5, 0.5]])
+def test_nor_is_a_policy_that_the_neighbours_have_changed(behavior):
+    nodes = {1: {"env": bandit(0, 1)}, 2: {}, 3: {}}
+    fleet = {"seconds": 40, "graph": {"kind": "ring"}, "nodes": nodes}
+    fleet["defaults"] = {"env": bandit(1, 0), "rate": 500, "behavior": behavior}
+    fleet["faults"] = {"partitions": [{"nodes": [1], "at": 0, "until": 25}]}
+    simulation = Simulation(load(fleet), history=False)
+    simulation.run()
+    assert simulation.hosts["1"].node.learner.policy_table()[0, 0] > 0.9
+    assert not meters.events(simulation, "changed")
 
 
 @pytest.mark.parametrize(

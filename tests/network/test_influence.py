@@ -5,7 +5,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmark import agreement, forgery, meters
-from benchmark.scenarios import bandit
+from benchmark.scenarios import bandit, camps
 from dacnode import load, simulate
 from dacnode.analysis.summary import closing_table
 from dacnode.daemon.prometheus import exposition
@@ -13,10 +13,27 @@ from dacnode.simulator.simulation import Simulation
 
 
 @pytest.mark.parametrize(
-    ("shape", "nodes", "steps"), [("ring", 30, 40_000), ("grid", 36, 20_000), ("line", 12, 20_000)]
+    ("shape", "nodes", "steps"), [("ring", 30, 40_000), ("grid", 36, 20_000), ("line", 30, 40_000)]
 )
 def test_the_heavier_camp_wins_on_a_slow_lossy_graph(shape, nodes, steps):
     assert agreement.chance_of_heavier_side(shape, nodes, steps) > 0.9
+
+
+def test_no_one_at_the_border_of_two_camps_is_left_out_or_thinks_its_task_has_changed():
+    simulation = Simulation(load(camps("grid", 100, agreement.MARGINS, 3000)), history=False)
+    meters.run_to(simulation, 3000)
+    assert not meters.events(simulation, "left_out") + meters.events(simulation, "changed")
+
+
+def test_nor_is_a_gateway_between_them():
+    sides = [range(1, 9), range(9, 17)]
+    edges = [[a, b] for side in sides for a in side for b in side if a != b]
+    links = [(17, 1), (17, 2), (17, 9), (17, 10), (18, 3), (18, 4), (18, 11), (18, 12)]
+    edges += [list(edge) for link in links for edge in (link, link[::-1])]
+    nodes = {k: {"env": bandit(0, 1.1)} for k in sides[0]} | {k: {"weight": 0.1} for k in (17, 18)}
+    result = simulate(one_against_the_rest(18, 0) | {"graph": {"edges": edges}, "nodes": nodes})
+    assert result.table(1)[0, 1] > 0.9
+    assert "left_out" not in {event["event"] for event in result.events}
 
 
 def test_live_policies_agree_before_the_run_ends():
@@ -39,6 +56,24 @@ def test_a_liar_is_named_by_all_and_no_one_else_is():
     _, simulation = forgery.gap_under("worst_corner", 3, steps=3000)
     assert {event["neighbour"] for event in meters.events(simulation, "left_out")} == {"4"}
     assert all(host.node.neighbours.convicted == ["4"] for host in simulation.honest())
+
+
+def test_two_liars_side_by_side_are_both_left_out():
+    simulation = forgery.Forged(forgery.highway_fleet(20, 1, 3000), {"4", "5"}, forgery.everything)
+    meters.run_to(simulation, 2000)
+    assert simulation.hosts["12"].node.neighbours.convicted == ["4", "5"]
+
+
+@pytest.mark.parametrize("factor", [0, 1e20])
+def test_networks_learn_beside_a_liar(factor):
+    def scaled(values, header, learner):
+        values *= factor
+
+    defaults = {"env": {"kind": "python", "class": "benchmark.meters:Oven"}}
+    fleet = {"steps": 10**6, "nodes": 5, "graph": forgery.degree_four(5), "defaults": defaults}
+    simulation = forgery.Forged(load(fleet), {"1"}, scaled)
+    assert meters.qualities(simulation, meters.Oven, [700])[0] > meters.GOOD[meters.Oven]
+    assert simulation.hosts["2"].node.neighbours.convicted == ["1"]
 
 
 def one_against_the_rest(nodes, reward):

@@ -15,18 +15,18 @@ from dacnode.simulator.simulation import Simulation
 
 MARGINS = -0.04, 0.04
 GRAPHS = [  # with each node's steps
-    ("line", 100, 2_000_000),
-    ("ring", 100, 600_000),
+    ("line", 100, 600_000),
+    ("ring", 100, 200_000),
     ("grid", 100, 20_000),
-    ("line", 30, 200_000),
-    ("ring", 30, 40_000),
-    ("directed ring", 30, 200_000),
+    ("line", 30, 60_000),
+    ("ring", 30, 20_000),
+    ("directed ring", 30, 40_000),
     ("grid", 36, 20_000),
 ]
 
 
 def chance_of_heavier_side(shape, nodes, steps, seed=1):
-    """The lowest, over nodes and states, just before the end."""
+    """The lowest, over nodes and states, once each has taken `steps` in a run that does not end."""
     simulation = Simulation(
         load(camps(shape, nodes, MARGINS, 10**9), {"seed": seed}), history=False
     )

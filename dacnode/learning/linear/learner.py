@@ -185,7 +185,7 @@ class LinearLearner(Learner):
                 )
             work.replay()
         if rule.batched:
-            work.move_actor(fleet_steps, age, 0.0 if self.resting else pace, self._weight)
+            work.move_actor(turn, fleet_steps, age, 0.0 if self.resting else pace, self._weight)
             self.sends_whole = work.whole
         if not rule.batched or rule.critic_taper is not None:
             work.schedule(fleet_steps, self.progress.steps - self._own_changed_at, self._weight)

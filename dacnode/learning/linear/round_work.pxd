@@ -23,16 +23,16 @@ cdef class RoundWork:
     cdef readonly Tracker tracker
     cdef readonly ActorStep shared_step, private_step
     cdef readonly bint whole
-    cdef long long _fixed_round, _replayed, _critic_replays, _rounds
-    cdef double _drain
+    cdef long long _fixed_round, _replayed, _critic_replays, _rounds, _rounds_per_move
+    cdef double _drain, _paces
     cdef bint _exact_critic
 
     cpdef long long steps(self, long long age) noexcept
     cpdef void restart(self, bint own_task) noexcept
     @cython.locals(count=cython.longlong, earned=cython.longlong)
     cpdef void replay(self)
-    @cython.locals(gain=double, shared_gain=double, step=double, youth=double, period=cython.longlong)
-    cpdef void move_actor(self, long long fleet_steps, long long age, double pace, double weight)
+    @cython.locals(gain=double, shared_gain=double, step=double, youth=double, period=cython.longlong, rounds=cython.longlong)
+    cpdef void move_actor(self, long long turn, long long fleet_steps, long long age, double pace, double weight)
     cpdef void schedule(self, long long fleet_steps, long long own_age, double weight)
     cdef void _move(self, ActorStep block, double gain, double step) noexcept
     cdef double _slowness(self) noexcept

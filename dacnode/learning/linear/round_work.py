@@ -50,7 +50,12 @@ class RoundWork:
         self._progress, self._shared = progress, shared
         self._fixed_round = round_steps or int(not rule.batched)
         exchanged = layout.shared_actor.size or layout.private_actor.size
-        self.base_round = round_steps or max(_SHORTEST_ROUND, exchanged // _PARAMETERS_PER_STEP)
+        usual = exchanged // _PARAMETERS_PER_STEP
+        # A move is several passes over all weights, which a few new steps do not repay.
+        spared = usual // round_steps if round_steps and rule.batched else 1
+        self._rounds_per_move = max(1, min(_ROUNDS_BETWEEN_POTENTIALS, spared))
+        self.base_round = (round_steps or max(_SHORTEST_ROUND, usual)) * self._rounds_per_move
+        self._paces = 0.0
         self._replayed = math.ceil(rule.replay * (self._fixed_round or self.base_round))
         self._exact_critic = layout.exact_critic
         self._critic_replays = self._rounds = 0
@@ -110,9 +115,13 @@ class RoundWork:
         experience.replay(self._replayed - count)
         update.critic_step = critic_step
 
-    def move_actor(self, fleet_steps: int, age: int, pace: float, weight: float) -> None:
+    def move_actor(self, turn: int, fleet_steps: int, age: int, pace: float, weight: float) -> None:
         """With no `pace`, or a frozen actor, it only passes its neighbours' flows on."""
-        rule, update = self._rule, self._update
+        rule, update, rounds = self._rule, self._update, self._rounds_per_move
+        self._paces, self.whole = self._paces + pace, False
+        if (turn + 1) % rounds:
+            return
+        pace, self._paces = min(1.0, self._paces / rounds), 0.0
         if not rule.replay:  # then a round with no step of its own reuses the last gradient
             if update.samples:
                 self._last_gradient = self._gradient / update.samples
@@ -128,8 +137,8 @@ class RoundWork:
         youth = min(1.0, _DRAIN_ROUNDS * self.base_round / (1.0 + age))
         self._drain = max(_LEAST_DRAIN, _DRAIN * youth)
         self._rounds += 1
-        period = max(1, int(_ROUNDS_BETWEEN_POTENTIALS / self._slowness()))
-        self.whole = self._rounds < _YOUNG_ROUNDS or self._rounds % period == 0
+        period = max(1, int(_ROUNDS_BETWEEN_POTENTIALS / (rounds * self._slowness())))
+        self.whole = self._rounds < _YOUNG_ROUNDS or turn // rounds % period == 0
         shared_gain = self.tracker.feed(self._shared_gradient, gain, weight if step > 0.0 else 0.0)
         self._move(self.shared_step, shared_gain, step)
         self._move(self.private_step, gain, step)
