@@ -12,5 +12,5 @@ cdef class Conduct:
     cdef long long _strikes, _in_line, _pulling, _heard, _open_for, _probation
 
     @cython.locals(steady=bint, opens=bint)
-    cpdef void judge(self, bint beyond, bint pulls, bint stands_out)
+    cpdef void judge(self, bint leapt, bint pulls, bint stands_out)
     cpdef bint is_mixed(self, bint leapt, long long hearing) noexcept

@@ -34,14 +34,14 @@ class Conduct:
         self._flips: deque[int] = deque(maxlen=_ERRATIC)
         self._probation = _FIRST_PROBATION
 
-    def judge(self, beyond: bool, pulls: bool, stands_out: bool) -> None:
-        """The neighbour is `beyond` what is honest, or `pulls` in a way that must last to count.
+    def judge(self, leapt: bool, pulls: bool, stands_out: bool) -> None:
+        """The neighbour has `leapt` out of line, or `pulls` in a way that must last to count.
 
         A pull that does not stand out from this node's other links only answers in an open case.
         """
         self._pulling, self.wanting = self._pulling + 1 if pulls else 0, False
         steady = self._pulling > (0 if self.convicted else _STEADY_ROUNDS)
-        opens = beyond or (steady and stands_out)
+        opens = leapt or (steady and stands_out)
         if opens or (steady and len(self.disputed) > 0):
             self._strikes, self._in_line = self._strikes + 1, 0
             self._open_for = _LAPSE if opens else self._open_for - 1

@@ -6,7 +6,7 @@ from dacnode.consensus.offset cimport Offset
 @cython.final
 cdef class Link:
     cdef readonly str name
-    cdef public bint alive, trusted, far, pulls, stands_out, was_out, leapt, lagging
+    cdef public bint alive, trusted, far, pulls, stands_out, was_far, leapt, lagging
     cdef readonly bint joining, opposed
     cdef public double silent_at, weight, quarantined_until, may_lead_at
     cdef public double remoteness, weight_ratio, tension_per_size

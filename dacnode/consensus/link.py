@@ -32,7 +32,7 @@ class Link:
         self.whole: Floats | None = None
         """The latest values that had the potentials."""
         self.measured: Floats | None = None
-        self.far = self.pulls = self.stands_out = self.was_out = self.leapt = False
+        self.far = self.pulls = self.stands_out = self.was_far = self.leapt = False
         self.remoteness, self.offset = 0.0, Offset()
         """How far those two are from this node's own. See `node/scrutiny.py`."""
         self.weight_ratio = self.tension_per_size = 1.0

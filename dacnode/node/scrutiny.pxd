@@ -19,7 +19,7 @@ cdef class Scrutiny:
     cpdef bint judge(self, long long fleet_steps, long long apart) except -1
     @cython.locals(size=double, most=double)
     cpdef double strain(self, Link link) noexcept
-    @cython.locals(conduct=Conduct, case=tuple, strained=bint, beyond=bint)
+    @cython.locals(conduct=Conduct, case=tuple, strain=double, strained=bint, beyond=bint)
     cdef bint _judge(self, Link link) except -1
     cdef bint _pulls_weights(self, Link link) except -1
     @cython.locals(size=double)

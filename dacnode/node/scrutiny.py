@@ -75,32 +75,30 @@ class Scrutiny:
         return link.offset.tension / most if most > 0.0 else 0.0
 
     def _judge(self, link: Link) -> bool:
-        conduct, case, strained = link.conduct, link.conduct.case, self.strain(link) > 1.0
+        conduct, case, strain = link.conduct, link.conduct.case, self.strain(link)
+        strained = strain > 1.0
         beyond = (link.far and self._exceeds(link, _REMOTENESS, _FAR_OUT)) or (
             strained and self._exceeds(link, _TENSION, _FAR_OUT)
         )
-        conduct.judge(beyond, link.pulls, link.stands_out)
+        # The border between honest camps gets steep too, but by degrees.
+        link.leapt &= link.far or strained
+        if link.far and not link.was_far:
+            link.leapt |= bool(np.abs(self._in_reaches(link)).max() > _LEAP)
+        if strained:
+            link.leapt |= link.offset.tension > _LEAP * link.offset.potentials
+            link.leapt |= strain > len(self._neighbours.part.members)
+        link.was_far = link.far
+        conduct.judge(beyond and link.leapt, beyond or link.pulls, beyond or link.stands_out)
         if conduct.wanting:
             conduct.charge(self._direction(link, beyond))
         if conduct.case != case:
             self._neighbours.accuse()
-        # The border between honest camps gets steep too, but by degrees.
-        if not (link.far or strained):
-            link.leapt = False
-        elif not link.was_out:
-            link.leapt = self._has_leapt(link, strained)
-        link.was_out = link.far or strained
         return conduct.is_mixed(beyond and link.leapt, _HEARING_ROUNDS + 2 * self._neighbours.span)
-
-    def _has_leapt(self, link: Link, strained: bool) -> bool:
-        if strained and link.offset.tension > _LEAP * link.offset.potentials:
-            return True
-        return bool(np.abs(self._in_reaches(link)).max(initial=0.0) > _LEAP)
 
     def _in_reaches(self, link: Link) -> Floats:
         assert link.values is not None
         shared, brief = self._shared, slice(self._shared.brief_size)
-        return (link.values[brief] - shared.values[brief]) / shared.reaches()  # type: ignore[no-any-return]
+        return (link.values[brief] - shared.values[brief]) / shared.reaches()
 
     def _pulls_weights(self, link: Link) -> bool:
         """Honest weights differ too while the flows are still growing, but over many links."""

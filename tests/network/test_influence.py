@@ -59,8 +59,10 @@ def test_a_liar_is_named_by_all_and_no_one_else_is():
 
 
 def test_two_liars_side_by_side_are_both_left_out():
-    simulation = forgery.Forged(forgery.highway_fleet(20, 1, 3000), {"4", "5"}, forgery.everything)
-    meters.run_to(simulation, 2000)
+    simulation = forgery.Forged(forgery.highway_fleet(20, 1, 3000), set(), forgery.everything)
+    meters.run_to(simulation, 1800)
+    simulation.liars = {"4", "5"}
+    meters.run_to(simulation, 2900)
     assert simulation.hosts["12"].node.neighbours.convicted == ["4", "5"]
 
 
