@@ -121,9 +121,11 @@ def effective_weights(dead, seed):
     """Each voter's weight: where its logit's drift crosses zero, between the two margins.
 
     The drift is taken from second 40 to 120, once even the slowest node has sampled its task.
+    The box is wide and the step small, so that no probability comes too near 0 to drift.
     """
     topology, _ = ballot([-0.05, 0.05], 200, dead)
-    simulation = Simulation(load(topology, {"defaults.actor.bound": 300, "seed": seed}), False)
+    settings = {"defaults.actor": {"bound": 300, "step": 0.25}, "seed": seed}
+    simulation = Simulation(load(topology, settings), False)
     learner = simulation.hosts["2"].node.learner
 
     def logits(until):
