@@ -1,7 +1,8 @@
 """Decides each round whose values to use: those of neighbours that could be honest.
 
 A link is out of line if it is beyond what an honest node could do, and also well beyond this
-node's other links. That can be sudden, or a steady pull that only an average shows.
+node's other links. That can be a leap, or a steady pull that only an average shows. A link's
+tension is the distance between the potentials at its ends, summed over the weights.
 """
 
 from collections.abc import Callable
@@ -137,14 +138,15 @@ class Scrutiny:
         if not others or own <= times * lower_median([distance(each) for each in others]):
             return False
         rivals = [each for each in others if distance(each) >= own and not each.conduct.convicted]
-        of_potentials = distance is _TENSION or distance is _FLOW
         for each in rivals:
-            if np.dot(self._side(link, of_potentials), self._side(each, of_potentials)) <= 0.0:
+            if np.dot(self._side(link, distance), self._side(each, distance)) <= 0.0:
                 return False
         return True
 
-    def _side(self, link: Link, of_potentials: bool) -> Floats:
-        return link.offset.means()[1] if of_potentials else self._in_reaches(link)
+    def _side(self, link: Link, distance: Callable[[Link], float]) -> Floats:
+        if distance is _REMOTENESS:
+            return self._in_reaches(link)
+        return link.offset.means()[0 if distance is _WEIGHTS else 1]
 
     def _others(self, link: Link) -> list[Link]:
         return [k for k in self._neighbours.mixed if k is not link and k.values is not None]
