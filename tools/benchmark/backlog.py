@@ -15,7 +15,6 @@ import subprocess
 import sys
 import time
 import urllib.request
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -48,12 +47,6 @@ def stopped(pid):
         os.kill(pid, signal.SIGCONT)
 
 
-def cpu_seconds(pid):
-    """Of all its threads, those that have ended too."""
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def packets(topic, messages):
     """Short ones, at QoS 1. A client library would take longer than a node may stay stopped."""
     heading, made = struct.pack(">H", len(topic)) + topic.encode(), []
@@ -79,7 +72,7 @@ def status_of(endpoint):
 
 async def at_a_node(count, learner="linear", patience=300):
     """Returns once the node has learnt every step."""
-    from benchmark.processes import daemons, megabytes, pids
+    from benchmark.processes import cpu_seconds, daemons, megabytes, pids
 
     declared, state = LEARNERS[learner]
     document = {
@@ -117,7 +110,7 @@ async def at_a_node(count, learner="linear", patience=300):
 
 async def at_a_plant(count):
     """Each status makes the plant send its observation again. The reply comes last."""
-    from benchmark.processes import megabytes, scratch
+    from benchmark.processes import cpu_seconds, megabytes, scratch
     from dacnode.testbed.broker import LocalBroker
     from dacnode.testbed.ports import reserve_port
 
