@@ -1,8 +1,8 @@
 """CPU per node per round, for ten processes in a two-way ring, against a bare loop and DISROPT.
 
 The size is the number of shared parameters. Our figure is whole daemons that take one step a
-round: it includes that step, the actor's move, every check, and the scale that travels with each
-weight. The bare loop only publishes, blocks on its two neighbours and averages. Three alternating
+round: it includes that step, every check, and its share of the actor's moves and of the
+potentials. The bare loop only publishes, blocks on its two neighbours and averages. Three alternating
 repeats; the medians.
 """
 
