@@ -2,8 +2,8 @@
 
 The size is the number of shared parameters. Our figure is whole daemons that take one step a
 round: it includes that step, every check, and its share of the actor's moves and of the
-potentials. The bare loop only publishes, blocks on its two neighbours and averages. Three alternating
-repeats; the medians.
+potentials. The bare loop only publishes, blocks on its two neighbours and averages. Three
+alternating repeats; the medians.
 """
 
 import asyncio
