@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,10 @@ Nodes = dict[str, dict[str, Any]]
 _REFRESH_SECONDS = 1
 _MOST_NOTES = 3
 _HEAD = "node,state,steps,steps/s,rounds,TD error,return,disagreement,hears,oldest,missed,drops"
+_OCCASIONAL: dict[str, tuple[str, Callable[[dict[str, Any]], int]]] = {
+    "takeovers": ("taken over", lambda node: sum(node.get("takeovers", {}).values())),
+    "outliers": ("outliers", lambda node: node.get("outliers", 0)),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,14 +64,11 @@ def _page(nodes: Nodes, before: Nodes, room: int, from_file: bool) -> str:
     head = _HEAD.split(",")
     rows = [[name, *_cells(nodes[name], before.get(name, {}))] for name in names]
     rows = [row + ["-"] * (len(head) - len(row)) for row in rows]
-    if any(node.get("takeovers") for node in nodes.values()):
-        head.append("taken over")
-        for name, row in zip(names, rows, strict=True):
-            row.append(f"{sum(nodes[name].get('takeovers', {}).values()):,}")
-    if any(node.get("outliers") for node in nodes.values()):
-        head.append("outliers")
-        for name, row in zip(names, rows, strict=True):
-            row.append(f"{nodes[name].get('outliers', 0):,}")
+    for key, (title, count) in _OCCASIONAL.items():
+        if any(node.get(key) for node in nodes.values()):
+            head.append(title)
+            for name, row in zip(names, rows, strict=True):
+                row.append(f"{count(nodes[name]):,}")
     table = aligned([head, *rows])
     live = sum(node["live"] for node in nodes.values())
     lost = [f"node {k}: {v['error']}" for k, v in nodes.items() if v["state"] == "unreachable"]

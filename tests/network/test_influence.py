@@ -5,7 +5,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmark import agreement, forgery, meters
-from benchmark.scenarios import bandit, camps
+from benchmark.scenarios import EXPERIMENT_2, bandit, camps
 from dacnode import load, simulate
 from dacnode.analysis.summary import closing_table
 from dacnode.daemon.prometheus import exposition
@@ -41,7 +41,7 @@ def test_live_policies_agree_before_the_run_ends():
 
 
 def test_the_disagreement_is_the_one_that_they_had_while_learning():
-    summary = simulate(forgery.EXPERIMENT_2, {"steps": 1000}).summary
+    summary = simulate(EXPERIMENT_2, {"steps": 1000}).summary
     assert summary["disagreement"] > 0.01 and summary["final_disagreement"] == 0
 
 
