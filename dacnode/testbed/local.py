@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import resource
+import signal
 import socket
 import subprocess
 import sys
@@ -26,6 +27,7 @@ from dacnode.testbed.ports import reserve_port
 from dacnode.topology.topology import Topology
 
 _STOP_SECONDS = 10
+_NO_TIME = 0.001
 
 
 class Child:
@@ -86,6 +88,12 @@ class LocalFleet:
                 asyncio.create_task(self._crash(c)) for c in self.topology.fleet.faults.crashes
             ]
             yield
+
+    def finish(self) -> None:
+        """Ends every node's time now. Unlike nodes that are stopped, they go on to agree."""
+        write_json(self._overlay_path, self.overlay | {"seconds": _NO_TIME})
+        for child in self.children.values():
+            child.process.send_signal(signal.SIGHUP)
 
     async def wait(self) -> None:
         """Until every node has ended, and none is due to restart."""

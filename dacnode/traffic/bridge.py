@@ -1,66 +1,53 @@
-"""Steps a running simulation from one decision to the next."""
+"""Between a running simulation and its signals' controllers."""
 
-import math
+from collections.abc import Callable
 
-from dacnode.traffic.engine import sumo
 from dacnode.traffic.junction import Junction
-from dacnode.traffic.lights import Timing
-from dacnode.traffic.scenario import Scenario
-from dacnode.traffic.sensing import Sensors
+from dacnode.traffic.lamps.lights import EARLY, Lights
+from dacnode.traffic.layout import Layout
+from dacnode.traffic.sensing.loops import Loops
+from dacnode.traffic.sensing.tracks import Tracks
+from dacnode.traffic.sensing.view import Sensors, Sumo
 
-_STUCK_SECONDS = 300
-_FEWEST_IN_A_GRIDLOCK = 5  # fewer may only be waiting for a gap in a main road
-
-
-def decisions_in(scenario: Scenario, timing: Timing) -> int:
-    return math.ceil((scenario.end - scenario.begin) / timing.interval)
+Controller = Callable[[Junction], int]
 
 
 class Bridge:
-    """Make one inside `Scenario.running`."""
+    """Before each step of the simulation, call `due`, `choose` at those junctions, and `show`."""
 
-    def __init__(self, scenario: Scenario, timing: Timing) -> None:
-        self.now = scenario.begin
-        self.junctions = [Junction(signal, timing, self.now) for signal in scenario.signals]
-        self._scenario, self._timing = scenario, timing
-        self._sensors = Sensors(scenario.signals)
+    def __init__(self, sumo: Sumo, layout: Layout, seed: int) -> None:
+        self._sumo, self._interval, signals = sumo, layout.timing.interval, layout.signals
+        self.now = self.looked_at = self._look_at = now = sumo.simulation.getTime()
+        self._sensors: Sensors = (
+            Loops(sumo, signals, layout.loops, now)
+            if layout.sensing.kind == "loops"
+            else Tracks(sumo, signals, layout.sensing, seed)
+        )
+        self.junctions = []
+        for signal in signals:
+            state, greens = sumo.trafficlight.getRedYellowGreenState(signal.name), signal.plan.greens
+            lights = Lights(signal.plan, greens.index(state) if state in greens else 0, now)
+            self.junctions.append(Junction(signal, lights, self._sensors, self._interval, now))
 
-    @property
-    def longest_red(self) -> float:
-        return max(junction.lights.reds.longest for junction in self.junctions)
+    def due(self) -> list[Junction]:
+        """The junctions that have a choice to make now."""
+        now = self.now = self._sumo.simulation.getTime()
+        self._sensors.sense(now)
+        if now + EARLY < self._look_at:
+            return []
+        self.looked_at, self._look_at = now, now + self._interval
+        views = self._sensors.look(now, [each.lights.state for each in self.junctions])
+        return [each for each, view in zip(self.junctions, views, strict=True) if each.see(view, now)]
 
-    def gridlocked(self) -> bool:
-        waits = map(sumo.vehicle.getWaitingTime, sumo.vehicle.getIDList())
-        stuck = max(_STUCK_SECONDS, 2 * self._timing.max_red)
-        return sum(wait > stuck for wait in waits) >= _FEWEST_IN_A_GRIDLOCK
+    def show(self) -> None:
+        now = self.now
+        for junction in self.junctions:
+            if now + EARLY >= junction.lights.changes_at:
+                state = junction.lights.advance(now)
+                self._sumo.trafficlight.setRedYellowGreenState(junction.signal.name, state)
 
-    def drive(self, phases: list[int | None]) -> None:
-        """Asks for a green at each signal, and runs until the next decision."""
-        timing, start = self._timing, self.now
-        for junction, phase in zip(self.junctions, phases, strict=True):
-            junction.lights.request(phase, start)
-        for seconds in sorted({timing.yellow, timing.yellow + timing.all_red, timing.interval}):
-            for junction in self.junctions:
-                state = junction.lights.state(self.now)
-                sumo.trafficlight.setRedYellowGreenState(junction.signal.name, state)
-                junction.lights.reds.see_lamps(state, self.now)
-            self._run_until(start + seconds)
-        self._look()
-
-    def watch(self) -> None:
-        """Runs until the next decision under SUMO's own programs."""
-        for _ in range(self._timing.interval):
-            self._run_until(self.now + 1)
-            for junction in self.junctions:
-                state = sumo.trafficlight.getRedYellowGreenState(junction.signal.name)
-                junction.lights.reds.see_lamps(state, self.now - 1)
-        self._look()
-
-    def _run_until(self, time: float) -> None:
-        self.now = min(time, self._scenario.end)
-        if self.now > sumo.simulation.getTime():
-            sumo.simulationStep(self.now)
-
-    def _look(self) -> None:
-        for junction, view in zip(self.junctions, self._sensors.look(), strict=True):
-            junction.see(view, self.now)
+    def control(self, controller: Controller) -> None:
+        """All that is needed before one step."""
+        for junction in self.due():
+            junction.choose(controller(junction))
+        self.show()

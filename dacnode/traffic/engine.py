@@ -1,7 +1,14 @@
 """libsumo, or a plain message about how to get it."""
 
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
 from dacnode.errors import InputError
 
+os.environ.setdefault("LIBSUMO_AS_TRACI", "quiet")  # or it prints a warning about pyarrow
 try:
     import libsumo as sumo
 except ImportError as error:
@@ -11,7 +18,31 @@ except ImportError as error:
         f"libsumo cannot load: {error}. On Debian it needs: "
         "apt install libgl1 libx11-6 libxext6 libxrender1 libatomic1"
     ) from None
+finally:
+    if os.environ["LIBSUMO_AS_TRACI"] == "quiet":  # it would also make traci an alias
+        del os.environ["LIBSUMO_AS_TRACI"]
 
 SUMO_ERRORS = sumo.TraCIException, sumo.FatalTraCIError
 
-__all__ = ["SUMO_ERRORS", "sumo"]
+__all__ = ["SUMO_ERRORS", "one_line", "start", "sumo"]
+
+
+def start(words: Sequence[str], source: Path) -> None:
+    """SUMO prints why it cannot start, and often raises only "Process Error"."""
+    sys.stderr.flush()
+    with tempfile.TemporaryFile() as printed:
+        stderr = os.dup(2)
+        os.dup2(printed.fileno(), 2)
+        try:
+            sumo.start(["sumo", *words])
+        except SUMO_ERRORS as error:
+            printed.seek(0)
+            cause = printed.read(600).decode(errors="replace").replace("Error: ", "") or str(error)
+            raise InputError(f"{source}: SUMO cannot load it: {one_line(cause)}") from None
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

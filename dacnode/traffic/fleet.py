@@ -1,18 +1,15 @@
 """The topology of a scenario: a node per signal, with the same settings for every network."""
 
-from pathlib import Path
 from typing import Any
 
-from dacnode.errors import InputError
-from dacnode.learning.policy import Policy
-from dacnode.traffic.junction import FEATURES
-from dacnode.traffic.scenario import Scenario
+from dacnode.traffic.features import FEATURES
+from dacnode.traffic.layout import Layout
 
 # Arrivals make every return noisy, so a short horizon, no traces and much replay do best.
 _LEARNING: dict[str, Any] = {
     "discount": 0.8,
     "exploration": 0.15,
-    "replay": 64,
+    "replay": 16,
     "critic": {"step": 0.01, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0},
     "actor": {
         "step": 0.04,
@@ -22,10 +19,10 @@ _LEARNING: dict[str, Any] = {
     },
 }
 # Rounds follow the decisions and not the wall clock, so a slow machine learns as a fast one does.
-_NETWORK = {"round_steps": 5, "interval": 60, "timeout": 60, "idle_after": 600}
+_NETWORK = {"round_steps": 20, "interval": 60, "timeout": 60, "idle_after": 600}
 
 
-def topology_of(scenario: Scenario, seed: int, shadow: bool) -> dict[str, Any]:
+def topology_of(layout: Layout, seed: int, shadow: bool) -> dict[str, Any]:
     env = {"kind": "mqtt", "features": list(FEATURES), "mode": "shadow" if shadow else "lockstep"}
     defaults = {"env": env, **_LEARNING}
     # Another controller's choices say too little about one junction to fit weights of its own.
@@ -35,17 +32,9 @@ def topology_of(scenario: Scenario, seed: int, shadow: bool) -> dict[str, Any]:
     return {
         "version": 1,
         "seed": seed,
-        "graph": {"edges": [list(edge) for edge in scenario.neighbours]},
+        "graph": {"edges": [list(edge) for edge in layout.neighbours]},
         "network": _NETWORK,
         "mqtt": {"qos": 0},  # the bridge resends, so acknowledgements would only double the traffic
         "defaults": defaults,
-        "nodes": {s.node: {"env": {"actions": len(s.greens)}} for s in scenario.signals},
+        "nodes": {s.node: {"env": {"actions": len(s.plan.greens)}} for s in layout.signals},
     }
-
-
-def shared_weights(source: Path) -> Policy:
-    """From a policy file, a node's folder, or the folder of a whole run."""
-    policy = Policy.load(min(source.glob("node-*/policy.json"), default=source))
-    if policy.space.features != FEATURES:
-        raise InputError(f"{source} is not a policy from `dacnode sumo`: its features differ")
-    return policy.shared_only()

@@ -1,36 +1,56 @@
-"""The signals of the network that SUMO has loaded, and which of them are neighbours."""
+"""The signals of a network: their links, the lanes around them, and which are neighbours."""
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import sumolib.net
 
 from dacnode.basics import digest
 from dacnode.consensus.graph import Edge, Graph
 from dacnode.errors import InputError
 from dacnode.topology.keys import file_name
-from dacnode.traffic.engine import sumo
+from dacnode.traffic.lamps.cycle import read_cycle
+from dacnode.traffic.lamps.plan import Conflicts, Plan, min_greens
+from dacnode.traffic.lamps.programs import Programs
+from dacnode.traffic.lamps.timing import Timing
 
-GREEN = "Gg"
-MAX_GREENS = 63  # a bit each
-_CHANGING = frozenset("yYu")
+MAX_GREENS = 63
 _LONGEST_NAME = 200
 _MOST_NEIGHBOURS = 4  # side streets join almost every pair of signals in a city
 
+Network = Any  # sumolib's, which has no types; and so for its lanes and connections
+Connection = Any
 
-@dataclass(frozen=True)
+
+class Link(NamedTuple):
+    """One movement or crossing, and one letter of a state. Most join one lane to one lane."""
+
+    approach: str = ""
+    """The road that it comes from, or the crossing."""
+    entries: tuple[str, ...] = ()
+    insides: tuple[str, ...] = ()
+    exits: tuple[tuple[str, float], ...] = ()
+    """Each lane with its length."""
+    kerbs: tuple[str, ...] = ()
+    """For a crossing, the walking areas where people wait for it."""
+    is_straight: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Signal:
-    """A link is one movement through the junction, and one letter of a state."""
+    """One that has a choice of greens. Rail signals and the like keep their own programs."""
 
     name: str
-    greens: tuple[str, ...]
-    """The states of its own program that a controller may choose from."""
-    entries: tuple[tuple[str, ...], ...]
-    """By link: the lanes that lead into it."""
-    exits: tuple[tuple[str, ...], ...]
-    insides: tuple[tuple[str, ...], ...]
+    links: tuple[Link, ...]
+    conflicts: Conflicts
+    plan: Plan
 
     @cached_property
     def node(self) -> str:
@@ -39,46 +59,46 @@ class Signal:
         return self.name if fits else f"{self.name[:15]}-{digest(self.name):x}"
 
 
-def program_of(name: str) -> Any:
-    current = sumo.trafficlight.getProgram(name)
-    programs = sumo.trafficlight.getAllProgramLogics(name)
-    return next((each for each in programs if each.programID == current), None)
+def read_network(path: Path) -> Network:
+    return sumolib.net.readNet(str(path), withInternal=True, withPedestrianConnections=True)
 
 
-def is_green(state: str) -> bool:
-    return _CHANGING.isdisjoint(state) and any(letter in GREEN for letter in state)
-
-
-def read_signals() -> tuple[Signal, ...]:
-    """Those with a choice to make. Rail signals and the like keep their own programs."""
+def read_signals(
+    network: Network, programs: Programs, timing: Timing, step: float
+) -> tuple[Signal, ...]:
+    controlled: dict[str, list[Connection]] = defaultdict(list)
+    for edge in network.getEdges():
+        for connection in itertools.chain.from_iterable(edge.getOutgoing().values()):
+            if connection.getTLSID() and connection.getTLLinkIndex() >= 0:
+                controlled[connection.getTLSID()].append(connection)
     signals = []
-    for name in sumo.trafficlight.getIDList():
-        phases = getattr(program_of(name), "phases", ())
-        greens = tuple(dict.fromkeys(phase.state for phase in phases if is_green(phase.state)))
-        if len(greens) > MAX_GREENS:
-            raise InputError(f"signal {name} has {len(greens)} greens; the most is {MAX_GREENS}")
-        if len(greens) > 1:
-            links = list(sumo.trafficlight.getControlledLinks(name))
-            links += [()] * (len(greens[0]) - len(links))
-            lanes = (
-                tuple(tuple(way[end] for way in link if way[end]) for link in links)
-                for end in (0, 1, 2)
-            )
-            signals.append(Signal(name, greens, *lanes))
+    for name, connections in sorted(controlled.items()):
+        used = [each for each in programs.in_use(name) if each.find("phase") is not None]
+        if not used:
+            continue
+        count = max(len(phase.attrib["state"]) for each in used for phase in each.iter("phase"))
+        links = _links(network, connections, count)
+        conflicts = _conflicts(connections, links)
+        cycles = [read_cycle(program, conflicts.crossings) for program in used]
+        greens = len(min_greens(cycles))
+        if greens > MAX_GREENS:
+            raise InputError(f"signal {name} has {greens} greens; the most is {MAX_GREENS}")
+        if greens > 1:
+            signals.append(Signal(name, links, conflicts, Plan(cycles, conflicts, timing, step)))
     return tuple(signals)
 
 
-def read_neighbours(signals: Sequence[Signal]) -> tuple[Edge, ...]:
+def read_neighbours(network: Network, signals: Sequence[Signal]) -> tuple[Edge, ...]:
     """Both ways between signals that a road joins, and whatever else it takes to connect all."""
-    owners = {lane: s.node for s in signals for link in s.entries for lane in link}
-    places = {name: sumo.lane.getShape(lane)[-1] for lane, name in owners.items()}
+    owners = {lane: s.node for s in signals for link in s.links for lane in link.entries}
+    places = {name: network.getLane(lane).getShape()[-1] for lane, name in owners.items()}
 
     def length(pair: Edge) -> tuple[float, Edge]:
         return math.dist(places.get(pair[0], (0, 0)), places.get(pair[1], (0, 0))), pair
 
     edges: set[Edge] = set()
     for signal in signals:
-        for other in _next_signals(signal, owners):
+        for other in _next_signals(network, signal, owners):
             edges |= {(signal.node, other), (other, signal.node)}
     names = [signal.node for signal in signals]
     while len(parts := Graph(names, edges).parts()) > 1:
@@ -88,13 +108,53 @@ def read_neighbours(signals: Sequence[Signal]) -> tuple[Edge, ...]:
     return tuple(sorted(edges))
 
 
-def _next_signals(signal: Signal, owners: dict[str, str]) -> list[str]:
+def _links(network: Network, connections: Sequence[Connection], count: int) -> tuple[Link, ...]:
+    links = [Link()] * count
+    from_both_ends = {each.getFrom() for each in connections}
+    for each in connections:
+        link, source, target = links[each.getTLLinkIndex()], each.getFrom(), each.getTo()
+        if target.getFunction() == "crossing":
+            far_side = [] if target in from_both_ends else list(target.getOutgoing())
+            kerbs = tuple(area.getID() for area in (source, *far_side))
+            link = link._replace(approach=target.getID(), kerbs=link.kerbs + kerbs)
+        elif source.getFunction() == "crossing":  # the way back has a lamp of its own
+            link = link._replace(approach=source.getID(), kerbs=(*link.kerbs, target.getID()))
+        else:
+            exit_lane = each.getToLane()
+            link = link._replace(
+                approach=link.approach or source.getID(),
+                entries=(*link.entries, each.getFromLane().getID()),
+                insides=link.insides + tuple(filter(None, [each.getViaLaneID()])),
+                exits=(*link.exits, (exit_lane.getID(), exit_lane.getLength())),
+                is_straight=link.is_straight or each.getDirection() == "s",
+            )
+        links[each.getTLLinkIndex()] = link
+    return tuple(links)
+
+
+def _conflicts(connections: Sequence[Connection], links: Sequence[Link]) -> Conflicts:
+    foes, yields = np.zeros((2, len(links), len(links)), bool)
+    placed = [(each, each.getJunction(), each.getJunctionIndex()) for each in connections]
+    for (one, junction, row), (other, beside, column) in itertools.permutations(placed, 2):
+        if junction is beside and min(row, column) >= 0 and junction.hasFoes():
+            pair = one.getTLLinkIndex(), other.getTLLinkIndex()
+            foes[pair] |= junction.areFoes(row, column)
+            yields[pair] |= foes[pair] and junction.forbids(other, one)
+    crossings = frozenset(number for number, link in enumerate(links) if link.kerbs)
+    for one, other in itertools.permutations(crossings, 2):
+        if links[one].approach == links[other].approach:
+            foes[one] |= foes[other]
+    return Conflicts(crossings, foes | foes.T, yields)
+
+
+def _next_signals(network: Network, signal: Signal, owners: dict[str, str]) -> list[str]:
     """The first few that a vehicle can reach from `signal` without passing another."""
-    queue = list(dict.fromkeys(lane for link in signal.exits for lane in link))
+    queue = list(dict.fromkeys(lane for link in signal.links for lane, _ in link.exits))
     seen, found = set(queue), list[str]()
     for lane in queue:
         if lane not in owners:
-            onward = sorted({link[0] for link in sumo.lane.getLinks(lane)} - seen)
+            outgoing = network.getLane(lane).getOutgoing()
+            onward = sorted({each.getToLane().getID() for each in outgoing} - seen)
             seen.update(onward)
             queue += onward
         elif owners[lane] not in (signal.node, *found):

@@ -1,85 +1,77 @@
-"""One controller on one seed, scored from SUMO's own trip file."""
+"""One controller on one seed."""
 
+import itertools
 import statistics
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
+from dacnode.storage.files import write_json
 from dacnode.traffic import controllers
-from dacnode.traffic.bridge import Bridge, decisions_in
-from dacnode.traffic.lights import Timing
-from dacnode.traffic.scenario import Scenario
+from dacnode.traffic.audit import Approach, Audit, is_gridlocked
+from dacnode.traffic.bridge import Bridge, Controller
+from dacnode.traffic.engine import sumo
+from dacnode.traffic.scenario import Files, Operation, Scenario
+from dacnode.traffic.trips import read_trips
 
 BASELINES = "fixed", "actuated", "max_pressure", "wave"
 Contender = str | Mapping[str, PolicyFile]  # a baseline's name, or each signal's policy
-_RULES: dict[str, controllers.Controller] = {
-    "max_pressure": controllers.max_pressure,
-    "wave": controllers.wave,
-}
-_COMBINED: dict[str, Callable[[list[float]], float]] = {"longest_red": max, "gridlocked": sum}
+_RULES: dict[str, Controller] = {"max_pressure": controllers.max_pressure, "wave": controllers.wave}
 
 
 class Score(NamedTuple):
+    """Delays are in seconds a person."""
+
     delay: float
     p95_delay: float
     longest_red: float
+    people: int
     vehicles: int
     unfinished: int
     uninserted: int
     gridlocked: bool
+    by_mode: dict[str, tuple[float, float]]
+    """The seconds lost in all, and the number of people."""
+    by_approach: dict[Approach, tuple[float, float]]
 
 
-def evaluate(
-    scenario: Scenario, timing: Timing, contender: Contender, seed: int, trips: Path
-) -> Score:
+def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) -> Score:
     if isinstance(contender, str):
         controller = _RULES.get(contender)
     else:
         controller = controllers.frozen({k: Policy(stored) for k, stored in contender.items()})
-    with scenario.running(seed, trips):
-        for signal in scenario.signals if controller is None else ():
-            controllers.run_own_phases(signal, actuated=contender == "actuated")
-        bridge = Bridge(scenario, timing)
-        for _ in range(decisions_in(scenario, timing)):
-            if controller is None:
-                bridge.watch()
-            else:
-                bridge.drive([controller(junction) for junction in bridge.junctions])
-        gridlocked = bridge.gridlocked()
-    return score_trips(trips, bridge.longest_red, gridlocked)
-
-
-def score_trips(trips: Path, longest_red: float, gridlocked: bool) -> Score:
-    """Every scheduled vehicle counts, so that locking vehicles out never pays."""
-    delays, unfinished, uninserted = [], 0, 0
-    for _, trip in ElementTree.iterparse(trips):
-        if trip.tag == "tripinfo":
-            delays.append(float(trip.attrib["timeLoss"]) + float(trip.attrib["departDelay"]))
-            if float(trip.attrib["depart"]) < 0:
-                uninserted += 1
-            elif float(trip.attrib["arrival"]) < 0:
-                unfinished += 1
-            trip.clear()
+    operation: Operation = "bridge" if controller else "fixed" if contender == "fixed" else "actuated"
+    signals = scenario.layout.signals
+    with scenario.running(seed, operation, files):
+        audit = Audit(sumo, signals, now := scenario.begin)
+        bridge = controller and Bridge(sumo, scenario.layout, seed)
+        while now < scenario.end:
+            if bridge and controller:
+                bridge.control(controller)
+            sumo.simulationStep()
+            audit.follow(now := sumo.simulation.getTime())
+        audit.close()
+        gridlocked = is_gridlocked(sumo, signals)
+    if audit.census.riders or audit.census.drivers:
+        files.of("riders").parent.mkdir(exist_ok=True)
+        write_json(files.of("riders"), audit.census)
+    trips = read_trips(files.of("trips"), audit.census)
+    delays = list(itertools.chain(*trips.delays.values()))
     if not delays:
-        raise InputError(f"no vehicles departed in the run that wrote {trips}")
-    mean, p95 = statistics.fmean(delays), float(np.percentile(delays, 95))
-    return Score(mean, p95, longest_red, len(delays), unfinished, uninserted, gridlocked)
-
-
-def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
-    """By figure and then by controller: over the seeds, mostly the mean."""
-    figures: dict[str, Any] = {}
-    for figure in Score._fields:
-        combine = _COMBINED.get(figure, statistics.fmean)
-        figures[figure] = {
-            name: combine([getattr(score, figure) for score in runs])
-            for name, runs in scores.items()
-        }
-    by_seed = {name: [score.delay for score in runs] for name, runs in scores.items()}
-    return figures | {"delay_by_seed": by_seed}
+        raise InputError(f"no one departed in the run that wrote {files.of('trips')}")
+    return Score(
+        statistics.fmean(delays),
+        float(np.percentile(delays, 95)),
+        audit.longest_red,
+        len(delays),
+        len(trips.delays["drivers"]),
+        trips.unfinished,
+        trips.uninserted,
+        gridlocked,
+        {mode: (sum(each), len(each)) for mode, each in trips.delays.items() if each},
+        {key: (audit.lost.get(key, 0), people) for key, people in audit.people.items()},
+    )

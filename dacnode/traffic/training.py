@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Iterator
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,13 +12,16 @@ from dacnode.plant.access import broker_of
 from dacnode.plant.client import Plant
 from dacnode.plant.protocol import Reply
 from dacnode.testbed.local import LocalFleet
-from dacnode.traffic.bridge import Bridge, decisions_in
+from dacnode.traffic.audit import is_gridlocked
+from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.controllers import cyclic_chances
-from dacnode.traffic.lights import Timing
+from dacnode.traffic.engine import sumo
+from dacnode.traffic.junction import Junction
+from dacnode.traffic.loss import Loss
 from dacnode.traffic.scenario import Scenario
 
 _PATIENCE = 60
-_GRIDLOCK_CHECK = 6  # decisions apart
+_GRIDLOCK_CHECK = 60  # seconds apart
 
 
 @contextlib.asynccontextmanager
@@ -34,60 +37,86 @@ async def connected(fleet: LocalFleet) -> AsyncIterator[Plant]:
 async def train(
     fleet: LocalFleet,
     scenario: Scenario,
-    timing: Timing,
+    seconds: float,
     seeds: Iterator[int],
     shadow: bool,
-    progress: Callable[[int], None],
+    progress: Callable[[float], None],
 ) -> None:
-    """Repeats the scenario, a new seed each time, until the nodes have taken their `steps`."""
-    total, done = fleet.topology.fleet.steps or 0, 0
+    """Repeats the scenario, a new seed each time, for that many simulated seconds."""
+    done = 0.0
     async with connected(fleet) as plant:
-        while done < total:
-            decisions = min(total - done, decisions_in(scenario, timing))
-            async for _ in episode(plant, scenario, timing, next(seeds), decisions, shadow):
-                progress(done := done + 1)
+        while done < seconds:
+            before = done
+            async for elapsed in episode(plant, scenario, next(seeds), seconds - done, shadow):
+                progress(done := before + elapsed)
+        fleet.finish()
         await fleet.wait()
     if failures := fleet.failures():
         raise RunError(f"node {', '.join(failures)} failed; see the logs in {fleet.out}")
 
 
 async def episode(
-    plant: Plant, scenario: Scenario, timing: Timing, seed: int, decisions: int, shadow: bool
-) -> AsyncIterator[None]:
-    """Yields after each decision. A gridlock ends it early: no choice matters after one.
-
-    In shadow mode a cyclic controller drives, and the nodes only watch.
-    """
-    random = np.random.default_rng(seed)
+    plant: Plant, scenario: Scenario, seed: int, seconds: float, shadow: bool
+) -> AsyncIterator[float]:
+    """Yields the time so far, now and then. A gridlock ends it: no choice matters after one."""
+    random = np.random.default_rng(seed) if shadow else None
+    begin, end = scenario.begin, min(scenario.end, scenario.begin + seconds)
     with scenario.running(seed):
-        bridge = Bridge(scenario, timing)
-        junctions = bridge.junctions
-        replies: list[Reply] = await asyncio.gather(
-            *(plant.observe(j.signal.node, j.rows(), mask=j.allowed()) for j in junctions)
-        )
-        for step in range(1, decisions + 1):
-            asked = [cast(int | None, reply.action) for reply in replies]
-            probabilities: list[float | None] = [None] * len(junctions)
-            for k, chances in enumerate(map(cyclic_chances, junctions) if shadow else ()):
-                asked[k] = phase = int(random.choice(len(chances), p=chances))
-                probabilities[k] = float(chances[phase])
-            bridge.drive(asked)
-            last = step == decisions or (step % _GRIDLOCK_CHECK == 0 and bridge.gridlocked())
-            replies = await asyncio.gather(
-                *(
-                    plant.observe(
-                        j.signal.node,
-                        j.rows(),
-                        j.reward(),
-                        mask=j.allowed(),
-                        truncated=last,
-                        action=j.lights.phase,
-                        probability=probability,
-                        forced=j.lights.phase != wanted,
-                    )
-                    for j, wanted, probability in zip(junctions, asked, probabilities, strict=True)
-                )
-            )
-            yield
-            if last:
-                break
+        bridge, check_at = Bridge(sumo, scenario.layout, seed), begin + _GRIDLOCK_CHECK
+        pupils = {each: _Pupil(plant, each, random) for each in bridge.junctions}
+        while True:
+            due = bridge.due()
+            if bridge.looked_at == bridge.now:
+                for pupil in pupils.values():
+                    pupil.follow()
+            if bridge.now >= min(end, check_at):
+                check_at += _GRIDLOCK_CHECK
+                await asyncio.sleep(0)  # in a quiet hour, nothing else lets a signal through
+                yield bridge.now - begin
+                if bridge.now >= end or is_gridlocked(sumo, scenario.layout.signals):
+                    break
+            for pupil, reply in [(pupils[each], pupils[each].ask()) for each in due]:
+                pupil.act(await reply)
+            bridge.show()
+            sumo.simulationStep()
+        for reply in [pupil.end() for pupil in pupils.values() if pupil.has_acted]:
+            await reply
+
+
+class _Pupil:
+    """One signal's conversation with its node, which is asked only when there is a choice.
+
+    With `random`, a cyclic controller drives, and the node only watches.
+    """
+
+    def __init__(self, plant: Plant, junction: Junction, random: np.random.Generator | None) -> None:
+        self._plant, self._junction, self._random = plant, junction, random
+        self._loss = Loss(junction.now)
+        self._applied: dict[str, Any] = {}
+
+    @property
+    def has_acted(self) -> bool:
+        return bool(self._applied)
+
+    def follow(self) -> None:
+        self._loss.see(self._junction.users, self._junction.now)
+
+    def ask(self, last: bool = False) -> asyncio.Future[Reply]:
+        junction, (reward, discount) = self._junction, self._loss.settle()
+        outcome: dict[str, Any] = {"reward": reward, "discount": discount, "truncated": last}
+        told = outcome | self._applied if self._applied else {}
+        node, rows = junction.signal.node, junction.rows()
+        return self._plant.observe(node, rows, mask=junction.allowed, **told)
+
+    def act(self, reply: Reply) -> None:
+        wanted, probability = cast(int | None, reply.action), None
+        if self._random is not None:
+            chances = cyclic_chances(self._junction)
+            wanted = int(self._random.choice(len(chances), p=chances))
+            probability = float(chances[wanted])
+        green = self._junction.choose(wanted)
+        self._applied = {"action": green, "probability": probability, "forced": green != wanted}
+
+    def end(self) -> asyncio.Future[Reply]:
+        self._junction.refresh()
+        return self.ask(last=True)

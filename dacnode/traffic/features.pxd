@@ -1,0 +1,34 @@
+cimport cython
+from libc cimport math
+
+from dacnode.traffic.forecast cimport Forecast
+
+cdef Py_ssize_t _HALTED, _NEAR, _FAR, _DISCHARGE, _WAITED, _BEYOND
+cdef Py_ssize_t _KEPT_HALTED, _KEPT_NEAR, _KEPT_DISCHARGE, _YIELDING_HALTED, _YIELDING_DISCHARGE
+cdef Py_ssize_t _DEMAND, _CURRENT, _SERVED_LOSS, _OTHER_LOSS, _SAVING, _REGRET, _CURRENT_LOAD
+cdef double _DEMAND_RANGE, _STANDING, _SOON, _LATER, _ACCELERATION, _HEADWAY, _CALL, _SLOW
+cdef double _STALLED_AFTER, _STALLED_WITHIN
+
+@cython.final
+cdef class Features:
+    cdef object _lights
+    cdef list _queues
+    cdef Forecast _forecast
+    cdef double _interval
+    cdef Py_ssize_t[:, ::1] _rights
+    cdef double[:, :, ::1] _waits
+    cdef Py_ssize_t[::1] _usual_queue, _goes, _lane_goes
+    cdef double[::1] _distance, _speed, _free_at, _discharge, _waited, _beyond
+
+    @cython.locals(distance=double, link=Py_ssize_t, speed=double, top_speed=double, people=double)
+    cpdef void see(self, list users)
+    @cython.locals(current=Py_ssize_t, gains=bint)
+    cpdef list called(self)
+    @cython.locals(rows="double[:, ::1]", current=Py_ssize_t, least=double, load=double, delay=double, weighed=bint)
+    cpdef object rows(self, object beyond, list allowed, double now)
+    @cython.locals(current=Py_ssize_t, settled=bint, halted=bint, first=bint)
+    cdef void _prepare(self, object beyond, double now)
+    @cython.locals(halted=bint, standing=double, near=double)
+    cdef void _count(self, double[::1] row, Py_ssize_t current, Py_ssize_t green) noexcept
+
+cdef double _time_to_line(double distance, double speed, double top_speed) noexcept

@@ -1,0 +1,37 @@
+"""A scenario's signals and detectors, read from its files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dacnode.consensus.graph import Edge
+from dacnode.errors import InputError
+from dacnode.traffic.lamps.programs import Programs
+from dacnode.traffic.lamps.timing import Timing
+from dacnode.traffic.roads import Signal, read_neighbours, read_network, read_signals
+from dacnode.traffic.sensing.loop_layout import WatchedLane, lay_loops
+from dacnode.traffic.sensing.view import Sensing
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that a bridge needs, apart from the simulation itself."""
+
+    timing: Timing
+    sensing: Sensing
+    programs: Programs
+    signals: tuple[Signal, ...]
+    neighbours: tuple[Edge, ...]
+    loops: tuple[WatchedLane, ...]
+
+
+def read_layout(
+    net: Path, additional: Sequence[Path], timing: Timing, sensing: Sensing, step: float
+) -> Layout:
+    """SUMO has loaded these files already, so they are sound."""
+    network, programs = read_network(net), Programs([net, *additional])
+    signals = read_signals(network, programs, timing, step)
+    if not signals:
+        raise InputError(f"{net}: the network has no traffic signal with two or more greens")
+    loops = lay_loops(network, signals) if sensing.kind == "loops" else ()
+    return Layout(timing, sensing, programs, signals, read_neighbours(network, signals), loops)

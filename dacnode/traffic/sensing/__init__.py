@@ -1,0 +1,1 @@
+"""What a signal knows of the people around it."""

@@ -1,0 +1,38 @@
+"""A trained policy at work in sumo-gui."""
+
+import contextlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import sumolib
+
+from dacnode.errors import InputError, RunError
+from dacnode.traffic.control import SignalControl
+from dacnode.traffic.scenario import Scenario
+
+_DELAY = "--delay=100"  # milliseconds a step, unless the scenario has its own
+
+
+def view(scenario: Scenario, run: Path, seed: int) -> None:
+    """Until the scenario ends, or the window is closed."""
+    import traci  # sumo-gui is a process of its own
+
+    program = sumolib.checkBinary("sumo-gui")
+    if not shutil.which(program):
+        raise InputError(f"--gui needs sumo-gui: pip install eclipse-sumo=={traci.__version__}")
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise InputError("--gui needs a screen, and DISPLAY is not set")
+    options = scenario.configuration.options
+    extra = [f"--{name}" for name in ("start", "quit-on-end") if name not in options]
+    with scenario.command(seed, "bridge", None) as words:
+        try:
+            traci.start([program, *words, *extra, *[_DELAY] * ("delay" not in options)])
+        except (traci.TraCIException, traci.FatalTraCIError) as error:
+            raise RunError(f"sumo-gui did not start: {error}") from None
+        with contextlib.suppress(traci.FatalTraCIError), contextlib.closing(traci):
+            control = SignalControl(traci, run, seed)
+            while traci.simulation.getTime() < scenario.end:
+                control.step()
+                traci.simulationStep()
