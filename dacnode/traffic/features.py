@@ -10,6 +10,7 @@ import numpy as np
 
 from dacnode.basics import Floats, Items
 from dacnode.traffic.forecast import MOST_USERS, Forecast
+from dacnode.traffic.history import History, time_to_line
 from dacnode.traffic.lamps.lights import Lights
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.view import HALTED, RoadUser
@@ -31,19 +32,27 @@ _DEMAND, _CURRENT, _SERVED_LOSS, _OTHER_LOSS, _SAVING, _REGRET, _CURRENT_LOAD = 
 DEMAND_RANGE = _DEMAND_RANGE = 100.0  # metres; the second names are the C copies
 _STANDING = HALTED
 _SOON, _LATER = 5.0, 12.0  # seconds to the line
-_ACCELERATION = 2.0  # m/s²
 _HEADWAY = 2.0
 _CALL = 4.0  # seconds before a change would have to begin, for a road user not to wait
 _SLOW = 0.5  # of its top speed
-_STALLED_AFTER, _STALLED_WITHIN = 4.0, 10.0  # seconds of green, and metres
+_MOST_SEEN = MOST_USERS // 2
+_EXPECTED_EVERY, _EXPECTED_BATCHES = 10.0, 3  # seconds
+_FEWEST_EXPECTED = 0.1  # vehicles in a batch
+_EXPECTED_SHARE = 1.0
+def tune(p):
+    global _EXPECTED_EVERY,_EXPECTED_BATCHES,_EXPECTED_SHARE,_CALL
+    _EXPECTED_EVERY=p.get('ee',10.);_EXPECTED_BATCHES=p.get('eb',5);_EXPECTED_SHARE=p.get('es',1.);_CALL=p.get('call',4.)
 
 
 class Features:
     """Call `see` at each decision, and then `called` or `rows`."""
 
-    def __init__(self, signal: Signal, lights: Lights, interval: float) -> None:
+    def __init__(self, signal: Signal, lights: Lights, history: History, interval: float) -> None:
         plan, links = signal.plan, signal.links
-        self._lights, self._interval = lights, interval
+        self._lights, self._history, self._interval = lights, history, interval
+        self._foes = signal.conflicts.foes.astype(np.uint8)
+        self._best_right: Items = plan.rights.max(0).astype(np.intp)
+        self._seen = 0
         self._rights: Items = plan.rights.astype(np.intp)
         lanes = dict.fromkeys(lane for link in links for lane in link.entries)
         numbers = {lane: number for number, lane in enumerate(lanes)}
@@ -61,14 +70,17 @@ class Features:
     def see(self, users: list[RoadUser]) -> None:
         forecast = self._forecast
         halted_last: dict[str, int] = {}
-        forecast.count = min(len(users), self._speed.shape[0])
-        for k in range(forecast.count):
+        self._seen = min(len(users), _MOST_SEEN)
+        for k in range(self._seen):
             distance, link, lane, speed, top_speed, people, _ = users[k]
             self._distance[k], self._speed[k] = distance, speed
             forecast.link[k], forecast.people[k] = link, people
             forecast.pace[k] = min(1.0, speed / top_speed)
-            forecast.ready[k] = _time_to_line(max(distance, 0.0), speed, top_speed)
+            forecast.ready[k] = time_to_line(max(distance, 0.0), speed, top_speed)
             forecast.queue[k] = forecast.behind[k] = -1
+            forecast.size[k], forecast.needs[k] = 1.0, 1
+            if distance < 0.0:
+                forecast.needs[k] = self._best_right[link] if self._history.wedged[link] else 0
             if distance >= 0.0 and self._usual_queue[link] >= 0:
                 forecast.queue[k] = self._queues[link].get(lane, self._usual_queue[link])
                 forecast.behind[k] = halted_last.get(lane, -1)
@@ -80,11 +92,11 @@ class Features:
         forecast, rights, current = self._forecast, self._rights, self._lights.green
         called = [False] * rights.shape[0]
         for green in range(rights.shape[0]):
-            for k in range(forecast.count):
+            for k in range(self._seen):
                 link = forecast.link[k]
                 has, gets = rights[current, link], rights[green, link]
                 if self._distance[k] < 0.0:  # inside, it leaves when oncoming traffic stops
-                    gains = has == 1 and gets != 1
+                    gains = gets > has if forecast.needs[k] else has == 1 and gets != 1
                 else:
                     gains = gets > has and (has == 0 or forecast.pace[k] < _SLOW)
                 due = self._waits[current, green, link] + self._interval + _CALL
@@ -99,10 +111,11 @@ class Features:
         table = np.zeros((self._rights.shape[0], len(FEATURES)))
         rows = table
         self._prepare(beyond, now)
+        self._expect_arrivals()
         kept = forecast.delay(current, current, self._interval)
         least = kept if allowed[current] else math.inf
         load = 0.0
-        for k in range(forecast.count):
+        for k in range(self._seen):
             load += forecast.people[k]
         for green in range(rows.shape[0]):
             self._count(rows[green], current, green)
@@ -119,31 +132,50 @@ class Features:
 
     def _prepare(self, beyond: Sequence[tuple[int, float]], now: float) -> None:
         """Works out what is the same for every green."""
-        forecast, lights = self._forecast, self._lights
-        current, since = lights.green, lights.reds.since
-        settled = now - lights.green_at >= _STALLED_AFTER
+        forecast, since = self._forecast, self._lights.reds.since
         for link in range(forecast.room.shape[0]):
-            forecast.room[link] = beyond[link][1]
+            # If it is stalled, something that is out of view is in its way.
+            forecast.room[link] = 0.0 if self._history.stalled[link] else beyond[link][1]
         for queue in range(self._free_at.shape[0]):
             self._free_at[queue] = 0.0
-        for k in range(forecast.count):
+        for k in range(self._seen):
             link, queue, leaves = forecast.link[k], forecast.queue[k], forecast.ready[k]
             halted = self._speed[k] < _STANDING
             if queue >= 0:
-                first = self._free_at[queue] == 0.0 and self._distance[k] < _STALLED_WITHIN
-                if first and halted and settled and self._rights[current, link] == 2:
-                    forecast.room[link] = 0.0  # something that is out of view is in its way
+                if halted and self._free_at[queue] == 0.0:
+                    self._hold_behind_wedged(k)
                 leaves = self._free_at[queue] = max(self._free_at[queue] + _HEADWAY, leaves)
             self._discharge[k] = min(1.0, max(0.0, (14.0 - leaves) / 6))  # a half at 11 s
             self._waited[k] = (now - since.get(link, now)) / 60 if halted else 0.0
             self._beyond[k] = self._discharge[k] * beyond[link][0] / 5
+
+    def _hold_behind_wedged(self, first: int) -> None:
+        forecast, link = self._forecast, self._forecast.link[first]
+        for k in range(first):
+            if self._distance[k] < 0.0 and forecast.needs[k] and self._foes[forecast.link[k], link]:
+                forecast.behind[first] = k
+
+    def _expect_arrivals(self) -> None:
+        """Adds those who are not in view yet, at the recent rate of each link."""
+        forecast, history, k = self._forecast, self._history, self._seen
+        share = _EXPECTED_SHARE * _EXPECTED_EVERY / (history.watched + 6 * _EXPECTED_EVERY)
+        for batch in range(_EXPECTED_BATCHES):
+            for link in range(forecast.room.shape[0]):
+                size = share * history.vehicles[link]
+                if size >= _FEWEST_EXPECTED and k < forecast.size.shape[0]:
+                    forecast.link[k], forecast.queue[k] = link, self._usual_queue[link]
+                    forecast.size[k], forecast.people[k] = size, share * history.people[link]
+                    forecast.ready[k] = history.notice[link] + (batch + 0.5) * _EXPECTED_EVERY
+                    forecast.behind[k], forecast.needs[k], forecast.pace[k] = -1, 1, 1.0
+                    k += 1
+        forecast.count = k
 
     def _count(self, row: Floats, current: int, green: int) -> None:
         """A road user can go if the green serves it, and everyone ahead of it in its lane."""
         forecast, rights = self._forecast, self._rights
         for queue in range(self._lane_goes.shape[0]):
             self._lane_goes[queue] = 2
-        for k in range(forecast.count):
+        for k in range(self._seen):
             link, queue, people = forecast.link[k], forecast.queue[k], forecast.people[k]
             halted, right = self._speed[k] < _STANDING, rights[green, link]
             if right and self._distance[k] >= 0.0 and (halted or self._distance[k] <= _DEMAND_RANGE):
@@ -174,12 +206,3 @@ class Features:
                 row[_YIELDING_DISCHARGE] += discharge
         for column in range(_CURRENT):
             row[column] = math.sqrt(row[column])
-
-
-def _time_to_line(distance: float, speed: float, top_speed: float) -> float:
-    """If nothing were in its way."""
-    top_speed = max(top_speed, speed)
-    to_speed_up = (top_speed * top_speed - speed * speed) / (2 * _ACCELERATION)
-    if distance < to_speed_up:
-        return (math.sqrt(speed * speed + 2 * _ACCELERATION * distance) - speed) / _ACCELERATION
-    return (top_speed - speed) / _ACCELERATION + (distance - to_speed_up) / top_speed

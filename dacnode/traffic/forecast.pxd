@@ -1,14 +1,14 @@
 cimport cython
 
-cdef Py_ssize_t _MOST_USERS, _BINS, _MOST_GREENS_AHEAD, _HOLDS
+cdef Py_ssize_t _MOST_USERS, _BINS, _HOLDS
 cdef double _NEVER, _HEADWAY, _YIELDING_HEADWAY, _BLOCKED_HEADWAY, _START, _YELLOW_USED
-cdef double _STOP_COST, _FULL_STOP, _ONCOMING_WITHIN, _BIN, _LEFT_OVER
+cdef double _STOP_COST, _FULL_STOP, _ONCOMING_WITHIN, _BIN, _HORIZON, _LEFT_OVER
 
 @cython.final
 cdef class Forecast:
     cdef public Py_ssize_t count
-    cdef readonly Py_ssize_t[::1] link, queue, behind
-    cdef readonly double[::1] ready, people, pace, room
+    cdef readonly Py_ssize_t[::1] link, queue, behind, needs
+    cdef readonly double[::1] ready, people, size, pace, room
     cdef Py_ssize_t[:, ::1] _rights
     cdef unsigned char[:, ::1] _yields
     cdef double[:, :, ::1] _waits

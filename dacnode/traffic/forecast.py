@@ -9,17 +9,19 @@ import numpy as np
 
 from dacnode.basics import Floats, Items
 
-MOST_USERS = _MOST_USERS = 400  # the second name is the C copy
-NEVER = _NEVER = 1e9
+MOST_USERS = _MOST_USERS = 600  # the second name is the C copy
+_NEVER = 1e9
 _HEADWAY, _YIELDING_HEADWAY, _BLOCKED_HEADWAY = 1.9, 2.6, 6.0
 _START = 1.0  # lost by the first of a queue
 _YELLOW_USED = 1.0
 _STOP_COST, _FULL_STOP = 3.0, 4.0  # for getting back to speed, after a wait of at least the second
 _ONCOMING_WITHIN = 12.0
 _BIN, _BINS = 2.0, 32
-_MOST_GREENS_AHEAD = 7
-_LEFT_OVER = 10.0  # the further wait of whoever those greens do not serve
+_HORIZON, _LEFT_OVER = 90.0, 30.0  # the second is the further wait of whoever is still there
 _HOLDS = 4  # lengths tried for the current green, each twice the last
+def tune(p):
+    global _HEADWAY,_START,_YELLOW_USED,_STOP_COST,_HORIZON,_LEFT_OVER,_HOLDS,_BLOCKED_HEADWAY
+    _HEADWAY=p.get('h',1.9);_START=p.get('start',1.);_YELLOW_USED=p.get('yu',1.);_STOP_COST=p.get('stop',3.);_HORIZON=p.get('hor',90.);_LEFT_OVER=p.get('lo',30.);_HOLDS=p.get('holds',4);_BLOCKED_HEADWAY=p.get('bh',6.)
 
 
 class Forecast:
@@ -37,8 +39,11 @@ class Forecast:
         """Its lane at the line. A pedestrian, or a vehicle that is past the line, has -1."""
         self.behind: Items = np.zeros(_MOST_USERS, np.intp)
         """The halted road user that is in its way, or -1."""
-        self.ready, self.people, self.pace = np.zeros((3, _MOST_USERS))
-        """`pace` is its share of its top speed."""
+        self.needs: Items = np.zeros(_MOST_USERS, np.intp)
+        """The right that lets it go. A vehicle that is past the line may need none."""
+        self.ready, self.people, self.size, self.pace = np.zeros((4, _MOST_USERS))
+        """`size` is in vehicles, and less than 1 for one that is only expected. `pace` is its
+        share of its top speed."""
         self.room = np.zeros(rights.shape[1])
         """By link: the vehicles that fit beyond the junction."""
         self._left, self._leaves = np.zeros((2, _MOST_USERS))
@@ -61,11 +66,11 @@ class Forecast:
         for k in range(self._free_at.shape[0]):
             self._free_at[k] = -_NEVER
         now = 0.0
-        for _ in range(_MOST_GREENS_AHEAD):
+        while now < _HORIZON:
             self._project(current, green, now)
             waiting = self._commit(until)
             current, now, best = green, until, 0.0
-            for other in range(self._rights.shape[0] if waiting else 0):
+            for other in range(self._rights.shape[0] if waiting and now < _HORIZON else 0):
                 self._project(current, other, now)
                 least = _BIN if other == current else self._least[current, other]
                 rate = self._best_rate(now, least)
@@ -76,7 +81,7 @@ class Forecast:
         total = 0.0
         for k in range(self.count):
             left = self._left[k]
-            wait = left - self.ready[k] if left < _NEVER else max(0.0, now - self.ready[k]) + _LEFT_OVER
+            wait = max(0.0, (left if left < _HORIZON else _HORIZON + _LEFT_OVER) - self.ready[k])
             total += self.people[k] * (wait + _STOP_COST * self.pace[k] * min(1.0, wait / _FULL_STOP))
         return total
 
@@ -89,29 +94,30 @@ class Forecast:
             self._oncoming[k] = self._passed[k] = 0.0
         for k in range(self.count):
             if self._left[k] == _NEVER and self.ready[k] < now + _ONCOMING_WITHIN:
-                self._oncoming[self.link[k]] += rights[green, self.link[k]] > 0
+                self._oncoming[self.link[k]] += self.size[k] * (rights[green, self.link[k]] > 0)
         for k in range(self.count):
             leaves[k] = self._left[k]
             if leaves[k] < _NEVER:
                 continue
             link, queue = self.link[k], self.queue[k]
             right, wait = rights[green, link], self._waits[current, green, link]
-            if right == 0:
+            if right < self.needs[k]:
                 if queue >= 0:
                     self._next_at[queue] = _NEVER
                 continue
             time = now + (wait + _START if wait > 0.0 else 0.0)
             headway = _HEADWAY
             if right == 1 and (oncoming := self._most_oncoming(link)) > 0.0:
-                time, headway = time + _HEADWAY * oncoming + _START, _YIELDING_HEADWAY
+                time += _HEADWAY * oncoming + _START * min(1.0, oncoming)
+                headway = _YIELDING_HEADWAY
             time = max(time, self.ready[k])
             if self.behind[k] >= 0:
                 time = max(time, leaves[self.behind[k]])
             if queue >= 0:
-                self._passed[link] += 1.0
+                self._passed[link] += self.size[k]
                 if self._passed[link] > self.room[link] + now / _BLOCKED_HEADWAY:
                     headway, time = _BLOCKED_HEADWAY, max(time, now + _BLOCKED_HEADWAY)
-                time = self._next_at[queue] = max(time, self._next_at[queue] + headway)
+                time = self._next_at[queue] = max(time, self._next_at[queue] + headway * self.size[k])
             leaves[k] = min(time, _NEVER)
 
     def _most_oncoming(self, link: int) -> float:

@@ -2,6 +2,7 @@
 
 from dacnode.basics import Floats
 from dacnode.traffic.features import Features
+from dacnode.traffic.history import History
 from dacnode.traffic.lamps.lights import Lights
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.view import HALTED, RoadUser, Sensors
@@ -17,11 +18,13 @@ class Junction:
         self.users: list[RoadUser] = []
         self.allowed = [green == lights.green for green in range(len(signal.plan.greens))]
         """The greens that may be asked for now."""
-        self._sensors, self._features = sensors, Features(signal, lights, interval)
+        self.history = History(signal, lights, now)
+        self._sensors, self._features = sensors, Features(signal, lights, self.history, interval)
 
     def see(self, users: list[RoadUser], now: float) -> bool:
         """Returns whether there is a choice. If only one green is allowed, it asks for that."""
         self.users, self.now, lights = users, now, self.lights
+        self.history.follow(users, now)
         if self._sensors.sees_every_queue:
             queued = [user[1] for user in users if user[3] < HALTED and user[0] >= 0]
             lights.reds.see_queues(queued, now)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, cast
 
@@ -17,9 +18,10 @@ from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.controllers import cyclic_chances
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.junction import Junction
-from dacnode.traffic.loss import Loss
 from dacnode.traffic.scenario import Scenario
 
+_HORIZON = 30.0  # seconds in which a later loss comes to count 1/e
+_REWARD_UNIT = 100.0  # person-seconds
 _PATIENCE = 60
 _GRIDLOCK_CHECK = 60  # seconds apart
 
@@ -91,7 +93,7 @@ class _Pupil:
 
     def __init__(self, plant: Plant, junction: Junction, random: np.random.Generator | None) -> None:
         self._plant, self._junction, self._random = plant, junction, random
-        self._loss = Loss(junction.now)
+        self._asked_at, self._lost, self._discount = junction.now, 0.0, 1.0
         self._applied: dict[str, Any] = {}
 
     @property
@@ -99,10 +101,15 @@ class _Pupil:
         return bool(self._applied)
 
     def follow(self) -> None:
-        self._loss.see(self._junction.users, self._junction.now)
+        """Decisions come at uneven times, so the discount goes by the clock."""
+        self._lost += self._discount * self._junction.history.lost
+        self._discount = math.exp((self._asked_at - self._junction.now) / _HORIZON)
 
     def ask(self, last: bool = False) -> asyncio.Future[Reply]:
-        junction, (reward, discount) = self._junction, self._loss.settle()
+        junction = self._junction
+        reward = round(-self._lost / _REWARD_UNIT, 4)
+        discount = round(max(self._discount, 1e-4), 4)  # zero would end the episode
+        self._asked_at, self._lost, self._discount = junction.now, 0.0, 1.0
         outcome: dict[str, Any] = {"reward": reward, "discount": discount, "truncated": last}
         told = outcome | self._applied if self._applied else {}
         node, rows = junction.signal.node, junction.rows()

@@ -1,0 +1,92 @@
+"""What a signal remembers from one look to the next."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+
+from dacnode.basics import Items
+from dacnode.traffic.lamps.lights import Lights
+from dacnode.traffic.roads import Signal
+from dacnode.traffic.sensing.view import HALTED, RoadUser
+
+_STANDING = HALTED  # the C copy
+_ACCELERATION = 2.0  # m/s²
+_FLOW_MEMORY = 600.0  # seconds
+_NOTICE_SHARE = 0.05
+_SETTLED, _AT_THE_LINE = 4.0, 5.0  # seconds of green, and metres
+
+
+class History:
+    """Call `follow` at every look. The arrays are by link."""
+
+    def __init__(self, signal: Signal, lights: Lights, now: float) -> None:
+        links = len(signal.links)
+        self.lost = 0.0
+        """The person-seconds lost in view since the look before."""
+        self.vehicles, self.people, self.notice = np.zeros((3, links))
+        """Recent arrivals, and how many seconds before the line they came into view."""
+        self.watched = 0.0
+        """The seconds that those arrivals came in."""
+        self.stalled: Items = np.zeros(links, np.uint8)
+        """Its first vehicle stands, though it has had the right of way for a while."""
+        self.wedged: Items = np.zeros(links, np.uint8)
+        """A vehicle of its own is stuck inside the junction, in the way of others."""
+        self._inside: Items = np.zeros(links, np.uint8)
+        self._lights, self._rights = lights, signal.plan.rights.astype(np.intp)
+        self._foes = signal.conflicts.foes.astype(np.uint8)
+        self._followed_at, self._loss_rate = now, 0.0
+        self._owed: dict[Hashable, float] = {}
+
+    def follow(self, users: list[RoadUser], now: float) -> None:
+        """Whoever slows down is charged at once for getting back to speed, in view or not."""
+        seconds, self._followed_at = now - self._followed_at, now
+        fading, green = math.exp(-seconds / _FLOW_MEMORY), self._lights.green
+        settled = now - self._lights.green_at >= _SETTLED
+        self.watched = fading * self.watched + seconds
+        for link in range(self.vehicles.shape[0]):
+            self.vehicles[link] *= fading
+            self.people[link] *= fading
+            self.stalled[link] = self._inside[link] = 0
+        before, rate, charged = self._owed, 0.0, 0.0
+        self._owed = {}
+        for user in users:
+            distance, link, _, speed, top_speed, people, name = user
+            slowness = max(0.0, 1.0 - speed / top_speed)
+            rate += people * slowness
+            owes = people * slowness * slowness * top_speed / (2 * _ACCELERATION)
+            self._owed[name] = owes
+            if (owed := before.get(name)) is not None:
+                charged += owes - owed
+            elif distance >= 0.0:
+                self._arrive(link, people, time_to_line(distance, speed, top_speed))
+            if speed < _STANDING and distance < 0.0:
+                self._inside[link] = 1
+            elif speed < _STANDING and distance < _AT_THE_LINE and settled:
+                self.stalled[link] = self._rights[green, link] == 2
+        self.lost, self._loss_rate = charged + seconds * (rate + self._loss_rate) / 2, rate
+        self._find_wedged(green, settled)
+
+    def _arrive(self, link: int, people: float, notice: float) -> None:
+        self.vehicles[link] += 1.0
+        self.people[link] += people
+        share = max(_NOTICE_SHARE, 1.0 / self.vehicles[link])
+        self.notice[link] += share * (notice - self.notice[link])
+
+    def _find_wedged(self, green: int, settled: bool) -> None:
+        """A turning vehicle usually leaves when its green ends, and is in no one's way before."""
+        for link in range(self.wedged.shape[0]):
+            self.wedged[link] &= self._inside[link]
+            if self._inside[link] and settled:
+                self.wedged[link] |= self._rights[green, link] == 0
+                for other in range(self.wedged.shape[0]):
+                    self.wedged[link] |= self._foes[link, other] & self.stalled[other]
+
+
+def time_to_line(distance: float, speed: float, top_speed: float) -> float:
+    """If nothing were in its way."""
+    top_speed = max(top_speed, speed)
+    to_speed_up = (top_speed * top_speed - speed * speed) / (2 * _ACCELERATION)
+    if distance < to_speed_up:
+        return (math.sqrt(speed * speed + 2 * _ACCELERATION * distance) - speed) / _ACCELERATION
+    return (top_speed - speed) / _ACCELERATION + (distance - to_speed_up) / top_speed
