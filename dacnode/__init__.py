@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dacnode.plant.client import Plant
     from dacnode.settings.plants import Broker
     from dacnode.topology.topology import Topology, load
+    from dacnode.traffic.control import SignalControl
 
 __all__ = [
     "Broker",
@@ -30,6 +31,7 @@ __all__ = [
     "Result",
     "RunError",
     "Score",
+    "SignalControl",
     "Sweep",
     "Topology",
     "analyze",
@@ -59,6 +61,7 @@ _HOMES = {
     "plant.client": ("Plant",),
     "settings.plants": ("Broker",),
     "topology.topology": ("Topology", "load"),
+    "traffic.control": ("SignalControl",),
 }
 
 

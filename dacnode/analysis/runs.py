@@ -89,6 +89,7 @@ class Verdict(Struct):
 class _Summary(Struct):
     nodes: dict[str, Verdict] = {}
     delay: dict[str, float | None] = {}
+    delay_per: str = "vehicle"
 
 
 class _OwnResult(Struct):
@@ -138,7 +139,9 @@ class Run:
     folder: Path
     nodes: list[NodeRun]
     delay: dict[str, float]
-    """Of a SUMO run: seconds lost per vehicle, by controller."""
+    """Of a SUMO run: seconds lost, by controller."""
+    delay_per: str
+    """A person, or in release 0.1 a vehicle."""
 
     @property
     def fleet(self) -> dict[str, Any]:
@@ -169,7 +172,8 @@ def read_run(folder: Path) -> Run:
     summary = _decode(folder / "result.json", _Summary) or _Summary()
     nodes = [_read_node(path.parent, summary) for path in folder.glob("node-*/settings.json")]
     nodes.sort(key=lambda node: (node.described.position, node.name))
-    return Run(folder, nodes, {k: delay for k, delay in summary.delay.items() if delay is not None})
+    delays = {k: delay for k, delay in summary.delay.items() if delay is not None}
+    return Run(folder, nodes, delays, summary.delay_per)
 
 
 def _read_node(folder: Path, summary: _Summary) -> NodeRun:

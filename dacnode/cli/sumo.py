@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import math
+import re
 import signal
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -10,39 +11,35 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dacnode.analysis.summary import aligned
+from msgspec.structs import replace
+
 from dacnode.cli.closing import name_report
 from dacnode.cli.console import Console
 from dacnode.cli.options import add_out, out_folder
+from dacnode.cli.sumo_tables import tables
 from dacnode.errors import InputError
 from dacnode.topology.merge import assignment
+from dacnode.traffic.setup import Sensing, Setup, Timing
 
 if TYPE_CHECKING:
     from dacnode.traffic.study import Study
 
 _RIVALS = "fixed", "actuated", "max_pressure", "wave", "isolated"
 _TIMING = {
-    "interval": (1, "seconds between decisions (10)"),
-    "yellow": (1, "seconds of yellow (3)"),
-    "all_red": (0, "seconds of red after the yellow (0)"),
-    "min_green": (1, "the shortest green (5)"),
-    "max_red": (1, "serve a movement once it has queued at red this long (60)"),
+    "interval": (1, f"seconds between looks at the traffic ({Timing().interval:g})"),
+    "yellow": (0, "the shortest yellow, where the program's is shorter"),
+    "all_red": (0, "the shortest red after a yellow, where the program's is shorter"),
+    "min_green": (0, "the shortest green, where the program's is shorter"),
+    "max_red": (1, "serve a queue after this long at red (60, or the program's longest red)"),
 }
-_COLUMNS = {
-    "delay": ("mean delay, s", "{:.1f}"),
-    "p95_delay": ("p95, s", "{:.0f}"),
-    "longest_red": ("longest red, s", "{:.0f}"),
-    "unfinished": ("unfinished", "{:.1f}"),
-    "uninserted": ("uninserted", "{:.1f}"),
-    "gridlocked": ("gridlocks", "{}"),
-}
+_CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d):([0-5]?\d(?:\.\d*)?)")  # as SUMO reads times
 
 
 class _Stages(Console):
-    def stage(self, name: str, done: int, total: int) -> None:
+    def stage(self, name: str, share: float) -> None:
         if self.due:
             self._shown_at = time.monotonic()
-            self._write(f"{name} {done / total:.0%}", "" if self._terminal else "\n")
+            self._write(f"{name} {share:.0%}", "" if self._terminal else "\n")
 
 
 def _within(kind: type, low: float, high: float) -> Callable[[str], float]:
@@ -58,47 +55,86 @@ def _within(kind: type, low: float, high: float) -> Callable[[str], float]:
     return number
 
 
+def _time(text: str) -> float:
+    if clock := _CLOCK.fullmatch(text):
+        units = zip(clock.groups("0"), (86_400, 3600, 60, 1), strict=True)
+        text = str(sum(float(count) * unit for count, unit in units))
+    try:
+        return _within(float, 0, 10**9)(text)
+    except ArgumentTypeError as error:
+        raise ArgumentTypeError(f"{error} seconds, or a time such as 7:30:00") from None
+
+
+def _sensing(text: str) -> Sensing:
+    if text in ("full", "loops"):
+        return Sensing("full" if text == "full" else "loops")
+    if found := re.fullmatch(r"connected[:=](\d*\.?\d+)(%?)", text):
+        share = float(found[1]) / (100 if found[2] else 1)
+        if 0 < share <= 1:
+            return Sensing("connected", share)
+    raise ArgumentTypeError("must be full, loops, or connected with a share, as in connected:0.3")
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("config", metavar="FILE.sumocfg", type=Path, help="the scenario")
+    add("config", metavar="FILE.sumocfg", type=Path, help="the scenario, or its network")
+    add("routes", metavar="ROUTES", nargs="*", type=Path, help="files to use as the demand")
+    text = "a further file of SUMO's, as with programs or bus stops; may be repeated"
+    add("--additional", action="append", default=[], type=Path, metavar="FILE", help=text)
     add("--hours", type=_within(float, 0, 10_000), default=5, metavar="N", help="of training (5)")
     add_out(parser)
     add("--seed", type=_within(int, 0, 2**53), default=0, metavar="N", help="seeds the whole run")
     add("--seeds", type=_within(int, 1, 100), default=5, metavar="N", help="to evaluate on (5)")
+    text = "what signals see: full (the default), connected:SHARE, or loops"
+    add("--sensing", type=_sensing, metavar="KIND", help=text)
     add("--shadow", action="store_true", help="only watch a randomised cyclic controller")
-    add("--from", dest="source", type=Path, metavar="RUN", help="start from its shared weights")
+    add("--from", dest="source", type=Path, metavar="RUN", help="start from its policies")
+    add("--gui", action="store_true", help="only show the policies of --from, in sumo-gui")
+    text = "one of SUMO's outputs to keep for each controller, such as queue; may be repeated"
+    add("--sumo-output", action="append", default=[], metavar="KIND", help=text)
     text = f"a rival to leave out: {', '.join(_RIVALS)}; may be repeated"
     add("--skip", action="append", default=[], choices=_RIVALS, metavar="RIVAL", help=text)
     for name in "begin", "end":
-        text = f"replace the scenario's {name} time"
-        add(f"--{name}", type=_within(float, 0, 10**9), metavar="SECONDS", help=text)
+        add(f"--{name}", type=_time, metavar="TIME", help=f"replace the scenario's {name} time")
     text = "replace path.to.key in the nodes' topology; may be repeated"
     add("--set", action="append", default=[], metavar="KEY=VALUE", help=text)
     timing = parser.add_argument_group("signal timing, for all but the fixed and actuated plans")
     for name, (least, text) in _TIMING.items():
         option = "--" + name.replace("_", "-")
-        timing.add_argument(option, type=_within(int, least, 3600), metavar="S", help=text)
+        timing.add_argument(option, type=_within(float, least, 3600), metavar="S", help=text)
+    text = "show the greens only in the program's order"
+    timing.add_argument("--keep-order", action="store_true", default=None, help=text)
 
 
 def run(arguments: Namespace) -> None:
     # Imported here so that --help works without SUMO.
-    from dacnode.traffic.fleet import shared_weights
-    from dacnode.traffic.lights import Timing
+    from dacnode.traffic.configuration import read_configuration
     from dacnode.traffic.scenario import load_scenario
-    from dacnode.traffic.study import Study
+    from dacnode.traffic.study import Study, first_seed
+    from dacnode.traffic.trained import read_trained
 
-    if not arguments.hours and arguments.source is None:
-        raise InputError("--hours 0 trains nothing, so it needs --from")
-    timing = Timing(**{k: v for k, v in vars(arguments).items() if k in _TIMING and v is not None})
+    if arguments.source is None and (arguments.gui or not arguments.hours):
+        raise InputError(
+            f"{'--gui' if arguments.gui else '--hours 0'} trains nothing, so it needs --from"
+        )
     settings = dict(map(assignment, arguments.set))
-    initial = arguments.source and shared_weights(arguments.source)
-    scenario = load_scenario(arguments.config, arguments.begin, arguments.end)
+    initial = arguments.source and read_trained(arguments.source)
+    setup = _setup(arguments, initial.setup if initial else Setup())
+    files = arguments.config, arguments.routes, arguments.additional
+    configuration = read_configuration(*files, arguments.sumo_output)
+    scenario = load_scenario(configuration, setup, arguments.begin, arguments.end)
+    if initial and not initial.fits(scenario.layout.signals):
+        print(f"{arguments.source} was not trained on these signals: using its shared weights")
+    if arguments.gui:
+        from dacnode.traffic.viewing import view
+
+        view(scenario, initial, first_seed(arguments.seed))
+        return
     console = _Stages(None, None)
     study = Study(
         scenario,
         out_folder(arguments),
         arguments.hours,
-        timing,
         arguments.seed,
         arguments.seeds,
         arguments.shadow,
@@ -109,7 +145,7 @@ def run(arguments: Namespace) -> None:
         console.event,
     )
     window = f"from {scenario.begin:g} s to {scenario.end:g} s"
-    print(f"signals: {len(scenario.signals)}, {window}; logs are in {study.out}", flush=True)
+    print(f"signals: {len(scenario.layout.signals)}, {window}; logs are in {study.out}", flush=True)
     try:
         result = asyncio.run(_until_stopped(study))
     finally:
@@ -117,9 +153,15 @@ def run(arguments: Namespace) -> None:
     if result is None:
         print(f"stopped before the comparison; what the nodes had learnt is in {study.out}")
     else:
-        print(_table(result), f"results: {study.out / 'result.json'}", sep="\n")
-        if study.steps:
-            name_report(study.out)
+        print(tables(result), f"results: {study.out / 'result.json'}", sep="\n")
+        name_report(study.out)
+
+
+def _setup(arguments: Namespace, earlier: Setup) -> Setup:
+    """What the command line leaves out stays as it was in the earlier run."""
+    given = {key: getattr(arguments, key) for key in Timing.__struct_fields__}
+    timing = replace(earlier.timing, **{k: v for k, v in given.items() if v is not None})
+    return Setup(timing, arguments.sensing or earlier.sensing)
 
 
 async def _until_stopped(study: Study) -> dict[str, Any] | None:
@@ -131,11 +173,3 @@ async def _until_stopped(study: Study) -> dict[str, Any] | None:
     with contextlib.suppress(asyncio.CancelledError):
         return await task
     return None
-
-
-def _table(result: dict[str, Any]) -> str:
-    rows = [["controller", *(title for title, _ in _COLUMNS.values())]]
-    for name in sorted(result["delay"], key=result["delay"].get):
-        rows.append([name, *(form.format(result[k][name]) for k, (_, form) in _COLUMNS.items())])
-    seeds, vehicles = len(result["traffic"]["seeds"]), result["vehicles"]["learned"]
-    return f"{aligned(rows)}\nunseen seeds: {seeds}, with {vehicles:,.0f} vehicles each"

@@ -9,7 +9,8 @@ from dacnode.traffic.lamps.lights import EARLY, Reds
 from dacnode.traffic.people import named_driver
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.tracks import Tracks
-from dacnode.traffic.sensing.view import HALTED, Sensing, Sumo
+from dacnode.traffic.sensing.view import HALTED, Sumo
+from dacnode.traffic.setup import Sensing
 
 _INTERVAL = 2.0
 _STUCK_SECONDS = 300

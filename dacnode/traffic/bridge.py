@@ -25,7 +25,10 @@ class Bridge:
         )
         self.junctions = []
         for signal in signals:
-            state, greens = sumo.trafficlight.getRedYellowGreenState(signal.name), signal.plan.greens
+            state, greens = (
+                sumo.trafficlight.getRedYellowGreenState(signal.name),
+                signal.plan.greens,
+            )
             lights = Lights(signal.plan, greens.index(state) if state in greens else 0, now)
             self.junctions.append(Junction(signal, lights, self._sensors, self._interval, now))
 
@@ -37,7 +40,9 @@ class Bridge:
             return []
         self.looked_at, self._look_at = now, now + self._interval
         views = self._sensors.look(now, [each.lights.state for each in self.junctions])
-        return [each for each, view in zip(self.junctions, views, strict=True) if each.see(view, now)]
+        return [
+            each for each, view in zip(self.junctions, views, strict=True) if each.see(view, now)
+        ]
 
     def show(self) -> None:
         now = self.now

@@ -86,9 +86,15 @@ class _Places:
 
 
 def read_configuration(
-    path: Path, routes: Sequence[Path] = (), additional: Sequence[Path] = ()
+    path: Path,
+    routes: Sequence[Path] = (),
+    additional: Sequence[Path] = (),
+    outputs: Sequence[str] = (),
 ) -> Configuration:
-    """From a .sumocfg file or a network. `routes` replace its own, and `additional` files add."""
+    """From a .sumocfg file or a network. `routes` replace its own; the others add to its own.
+
+    `outputs` are kinds, such as `queue` for SUMO's `--queue-output`.
+    """
     tag = root_tag(path)
     for each in *routes, *additional:
         root_tag(each)
@@ -105,6 +111,8 @@ def read_configuration(
     for name, cause in _REFUSED.items():
         if options.get(name, "").lower() in _TRUE:
             raise InputError(f"{path}: its option {name} {cause}; remove it")
+    for kind in (each.removesuffix("-output") for each in outputs):
+        options.setdefault(f"{kind}-output", f"{kind}.xml")
     if routes:
         options["route-files"] = ",".join(str(each.absolute()) for each in routes)
     files = *files_in(options.get("additional-files", "")), *map(Path.absolute, additional)

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from dacnode.errors import InputError
-from dacnode.learning.policy import Policy
 from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.controllers import frozen
 from dacnode.traffic.layout import Layout, read_layout
@@ -26,13 +25,11 @@ class SignalControl:
         are connected."""
         trained, option = read_trained(Path(run)), sumo.simulation.getOption
         net, *additional = files_in(option("net-file")) + files_in(option("additional-files"))
-        timing, sensing = trained.setup.timing, trained.setup.sensing
-        layout = read_layout(net, additional, timing, sensing, sumo.simulation.getDeltaT())
+        layout = read_layout(net, additional, trained.setup, sumo.simulation.getDeltaT())
         _check(sumo, layout)
         self.signals = tuple(signal.name for signal in layout.signals)
         """The ids of those that it drives."""
-        policies = trained.policies_for(layout.signals)
-        self._controller = frozen({name: Policy(stored) for name, stored in policies.items()})
+        self._controller = frozen(trained.policies_for(layout.signals))
         self._sumo, self._bridge = sumo, Bridge(sumo, layout, seed)
         self._step, self._stepped_at = sumo.simulation.getDeltaT(), self._bridge.now
 
@@ -49,8 +46,12 @@ class SignalControl:
 def _check(sumo: Sumo, layout: Layout) -> None:
     for signal in layout.signals:
         if layout.programs.is_switched(signal.name):
-            cause = "a WAUT would switch its program in the middle of a change; remove its wautJunction"
+            cause = (
+                "a WAUT would switch its program in the middle of a change; remove its wautJunction"
+            )
             raise InputError(f"signal {signal.name}: {cause}")
     needed = {loop.attrib["id"] for loop in loop_elements(layout.loops)}
     if not needed.issubset(sumo.inductionloop.getIDList()):
-        raise InputError(f"the run senses by loops: add its {LOOPS_FILE} to SUMO's additional files")
+        raise InputError(
+            f"the run senses by loops: add its {LOOPS_FILE} to SUMO's additional files"
+        )

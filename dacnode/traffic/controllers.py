@@ -6,6 +6,7 @@ import numpy as np
 
 from dacnode.basics import Floats
 from dacnode.learning.policy import Policy
+from dacnode.learning.policy_file import PolicyFile
 from dacnode.traffic.bridge import Controller
 from dacnode.traffic.features import DEMAND_RANGE
 from dacnode.traffic.junction import Junction
@@ -13,7 +14,9 @@ from dacnode.traffic.sensing.view import HALTED
 
 _CYCLIC_GREEN = 15  # seconds
 _RANDOM_SHARE = 0.2
-_WAVE_GREEN = _PRESSURE_GREEN = 7
+# Left to change at every look, the rules would spend their time in clearances. So a green lasts
+# at least this many times the change that led to it.
+_WAVE_GREEN, _PRESSURE_GREEN = 2, 3
 
 
 def wave(junction: Junction) -> int:
@@ -30,8 +33,9 @@ def max_pressure(junction: Junction) -> int:
     return _best(junction, _by_link(junction, links) - beyond, _PRESSURE_GREEN)
 
 
-def frozen(policies: Mapping[str, Policy]) -> Controller:
+def frozen(stored: Mapping[str, PolicyFile]) -> Controller:
     """Each signal takes its policy's likeliest action."""
+    policies = {name: Policy(each) for name, each in stored.items()}
 
     def likeliest(junction: Junction) -> int:
         policy = policies[junction.signal.node]
@@ -55,8 +59,9 @@ def _by_link(junction: Junction, links: list[int]) -> Floats:
 
 
 def _best(junction: Junction, by_link: Floats, least_green: float) -> int:
-    """It keeps a green for `least_green` seconds, and in a tie."""
+    """A tie keeps the current green."""
     lights = junction.lights
     scores = (junction.signal.plan.rights > 0) @ by_link
-    scores[lights.green] += np.inf if junction.now - lights.green_at < least_green else 0.5
+    is_young = junction.now - lights.green_at < least_green * lights.change_length
+    scores[lights.green] += np.inf if is_young else 0.5
     return int(np.where(junction.allowed, scores, -np.inf).argmax())

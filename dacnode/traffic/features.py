@@ -39,9 +39,14 @@ _MOST_SEEN = MOST_USERS // 2
 _EXPECTED_EVERY, _EXPECTED_BATCHES = 10.0, 3  # seconds
 _FEWEST_EXPECTED = 0.1  # vehicles in a batch
 _EXPECTED_SHARE = 1.0
+
+
 def tune(p):
-    global _EXPECTED_EVERY,_EXPECTED_BATCHES,_EXPECTED_SHARE,_CALL
-    _EXPECTED_EVERY=p.get('ee',10.);_EXPECTED_BATCHES=p.get('eb',5);_EXPECTED_SHARE=p.get('es',1.);_CALL=p.get('call',4.)
+    global _EXPECTED_EVERY, _EXPECTED_BATCHES, _EXPECTED_SHARE, _CALL
+    _EXPECTED_EVERY = p.get("ee", 10.0)
+    _EXPECTED_BATCHES = p.get("eb", 5)
+    _EXPECTED_SHARE = p.get("es", 1.0)
+    _CALL = p.get("call", 4.0)
 
 
 class Features:
@@ -57,7 +62,9 @@ class Features:
         lanes = dict.fromkeys(lane for link in links for lane in link.entries)
         numbers = {lane: number for number, lane in enumerate(lanes)}
         self._queues = [{lane: numbers[lane] for lane in link.entries} for link in links]
-        self._usual_queue: Items = np.array([min(each.values(), default=-1) for each in self._queues])
+        self._usual_queue: Items = np.array(
+            [min(each.values(), default=-1) for each in self._queues]
+        )
         self._waits, least = plan.travel_times()
         yields = np.ascontiguousarray(signal.conflicts.yields, np.uint8)
         self._forecast = Forecast(self._rights, self._waits, least, yields, len(lanes))
@@ -125,9 +132,9 @@ class Features:
             rows[green, _SAVING] = delay
         for green in range(rows.shape[0]):
             delay = rows[green, _SAVING] if allowed[green] else least
-            rows[green, _SAVING] = -delay / 100
-            rows[green, _REGRET] = math.sqrt(delay - least + 1.0) - 1.0
-        rows[current, _CURRENT], rows[current, _CURRENT_LOAD] = 1.0, math.sqrt(load) / 3
+            rows[green, _SAVING] = -delay / 30
+            rows[green, _REGRET] = 3 * (math.sqrt(delay - least + 1.0) - 1.0)
+        rows[current, _CURRENT], rows[current, _CURRENT_LOAD] = 1.0, math.sqrt(load)
         return table.round(3)
 
     def _prepare(self, beyond: Sequence[tuple[int, float]], now: float) -> None:
@@ -178,7 +185,11 @@ class Features:
         for k in range(self._seen):
             link, queue, people = forecast.link[k], forecast.queue[k], forecast.people[k]
             halted, right = self._speed[k] < _STANDING, rights[green, link]
-            if right and self._distance[k] >= 0.0 and (halted or self._distance[k] <= _DEMAND_RANGE):
+            if (
+                right
+                and self._distance[k] >= 0.0
+                and (halted or self._distance[k] <= _DEMAND_RANGE)
+            ):
                 row[_DEMAND] += people
             if forecast.behind[k] >= 0:
                 right = min(right, self._goes[forecast.behind[k]])

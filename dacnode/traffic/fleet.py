@@ -1,20 +1,26 @@
 """The topology of a scenario: a node per signal, with the same settings for every network."""
 
+from pathlib import Path
 from typing import Any
 
+from dacnode.analysis.summary import summarise
+from dacnode.node import status
+from dacnode.node.journal import Journal
+from dacnode.node.node import Node
+from dacnode.storage.files import write_json
+from dacnode.storage.folder import NodeFolder
+from dacnode.topology.topology import Topology
 from dacnode.traffic.features import FEATURES
 from dacnode.traffic.layout import Layout
 
-# Arrivals make every return noisy, so a short horizon, no traces and much replay do best.
 _LEARNING: dict[str, Any] = {
-    "discount": 0.8,
-    "exploration": 0.15,
+    "exploration": 0.04,
     "replay": 16,
-    "critic": {"step": 0.01, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0},
+    "critic": {"step": 0.002, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0.6},
     "actor": {
-        "step": 0.04,
+        "step": 0.012,
         "taper": {"after": 2000, "power": 1, "floor": 0.05},
-        "decay": 0,
+        "decay": 0.6,
         "bound": 10,
     },
 }
@@ -38,3 +44,19 @@ def topology_of(layout: Layout, seed: int, shadow: bool) -> dict[str, Any]:
         "defaults": defaults,
         "nodes": {s.node: {"env": {"actions": len(s.plan.greens)}} for s in layout.signals},
     }
+
+
+def untrained_folders(topology: Topology, out: Path) -> dict[str, Any]:
+    """Writes each node's folder as it stands before its first step. Returns the run's summary."""
+    results, policies = {}, {}
+    for name in topology.nodes:
+        node = Node(
+            topology.plan(name), topology.membership(name), 0, 0.0, Journal(name, float).log
+        )
+        results[name] = status.result(node, 0.0) | {"state": "done"}
+        policies[name] = status.policy(node)
+        folder = NodeFolder(out, name)
+        folder.open(topology, "simulator")
+        folder.write_result(results[name])
+        write_json(folder.policy, policies[name])
+    return summarise(topology, results, policies)

@@ -19,9 +19,26 @@ _ONCOMING_WITHIN = 12.0
 _BIN, _BINS = 2.0, 32
 _HORIZON, _LEFT_OVER = 90.0, 30.0  # the second is the further wait of whoever is still there
 _HOLDS = 4  # lengths tried for the current green, each twice the last
+
+
 def tune(p):
-    global _HEADWAY,_START,_YELLOW_USED,_STOP_COST,_HORIZON,_LEFT_OVER,_HOLDS,_BLOCKED_HEADWAY
-    _HEADWAY=p.get('h',1.9);_START=p.get('start',1.);_YELLOW_USED=p.get('yu',1.);_STOP_COST=p.get('stop',3.);_HORIZON=p.get('hor',90.);_LEFT_OVER=p.get('lo',30.);_HOLDS=p.get('holds',4);_BLOCKED_HEADWAY=p.get('bh',6.)
+    global \
+        _HEADWAY, \
+        _START, \
+        _YELLOW_USED, \
+        _STOP_COST, \
+        _HORIZON, \
+        _LEFT_OVER, \
+        _HOLDS, \
+        _BLOCKED_HEADWAY
+    _HEADWAY = p.get("h", 1.9)
+    _START = p.get("start", 1.0)
+    _YELLOW_USED = p.get("yu", 1.0)
+    _STOP_COST = p.get("stop", 3.0)
+    _HORIZON = p.get("hor", 90.0)
+    _LEFT_OVER = p.get("lo", 30.0)
+    _HOLDS = p.get("holds", 4)
+    _BLOCKED_HEADWAY = p.get("bh", 6.0)
 
 
 class Forecast:
@@ -82,7 +99,9 @@ class Forecast:
         for k in range(self.count):
             left = self._left[k]
             wait = max(0.0, (left if left < _HORIZON else _HORIZON + _LEFT_OVER) - self.ready[k])
-            total += self.people[k] * (wait + _STOP_COST * self.pace[k] * min(1.0, wait / _FULL_STOP))
+            total += self.people[k] * (
+                wait + _STOP_COST * self.pace[k] * min(1.0, wait / _FULL_STOP)
+            )
         return total
 
     def _project(self, current: int, green: int, now: float) -> None:
@@ -117,7 +136,9 @@ class Forecast:
                 self._passed[link] += self.size[k]
                 if self._passed[link] > self.room[link] + now / _BLOCKED_HEADWAY:
                     headway, time = _BLOCKED_HEADWAY, max(time, now + _BLOCKED_HEADWAY)
-                time = self._next_at[queue] = max(time, self._next_at[queue] + headway * self.size[k])
+                time = self._next_at[queue] = max(
+                    time, self._next_at[queue] + headway * self.size[k]
+                )
             leaves[k] = min(time, _NEVER)
 
     def _most_oncoming(self, link: int) -> float:

@@ -7,10 +7,9 @@ from pathlib import Path
 from dacnode.consensus.graph import Edge
 from dacnode.errors import InputError
 from dacnode.traffic.lamps.programs import Programs
-from dacnode.traffic.lamps.timing import Timing
 from dacnode.traffic.roads import Signal, read_neighbours, read_network, read_signals
 from dacnode.traffic.sensing.loop_layout import WatchedLane, lay_loops
-from dacnode.traffic.sensing.view import Sensing
+from dacnode.traffic.setup import Sensing, Setup, Timing
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,9 @@ class Layout:
     loops: tuple[WatchedLane, ...]
 
 
-def read_layout(
-    net: Path, additional: Sequence[Path], timing: Timing, sensing: Sensing, step: float
-) -> Layout:
+def read_layout(net: Path, additional: Sequence[Path], setup: Setup, step: float) -> Layout:
     """SUMO has loaded these files already, so they are sound."""
+    timing, sensing = setup.timing, setup.sensing
     network, programs = read_network(net), Programs([net, *additional])
     signals = read_signals(network, programs, timing, step)
     if not signals:

@@ -19,7 +19,7 @@ from dacnode.topology.keys import file_name
 from dacnode.traffic.lamps.cycle import read_cycle
 from dacnode.traffic.lamps.plan import Conflicts, Plan, min_greens
 from dacnode.traffic.lamps.programs import Programs
-from dacnode.traffic.lamps.timing import Timing
+from dacnode.traffic.setup import Timing
 
 MAX_GREENS = 63
 _LONGEST_NAME = 200

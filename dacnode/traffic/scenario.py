@@ -12,11 +12,10 @@ from xml.etree.ElementTree import Element
 from dacnode.errors import InputError, RunError
 from dacnode.traffic.configuration import Configuration
 from dacnode.traffic.engine import SUMO_ERRORS, one_line, start, sumo
-from dacnode.traffic.lamps.timing import Timing
 from dacnode.traffic.lamps.variants import variants
 from dacnode.traffic.layout import Layout, read_layout
 from dacnode.traffic.sensing.loop_layout import loop_elements
-from dacnode.traffic.sensing.view import Sensing
+from dacnode.traffic.setup import Setup
 from dacnode.traffic.xml_files import write_elements
 
 HOUR = 3600
@@ -81,8 +80,7 @@ class Scenario:
 
 def load_scenario(
     configuration: Configuration,
-    timing: Timing,
-    sensing: Sensing,
+    setup: Setup,
     begin: float | None = None,
     end: float | None = None,
 ) -> Scenario:
@@ -93,7 +91,7 @@ def load_scenario(
         step = sumo.simulation.getDeltaT()
         first = _first_departure(end if end >= 0 else begin + _LONGEST_WAIT)
     additional = configuration.files("additional-files")
-    layout = read_layout(configuration.net, additional, timing, sensing, step)
+    layout = read_layout(configuration.net, additional, setup, step)
     if first is None:
         when = f"between {begin:g} s and {end:g} s" if end >= 0 else f"after {begin:g} s"
         cause = f"no vehicles depart {when}; check its route files and times"

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from dacnode.errors import InputError
-from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.storage.files import write_json
 from dacnode.traffic import controllers
@@ -43,8 +42,10 @@ def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) 
     if isinstance(contender, str):
         controller = _RULES.get(contender)
     else:
-        controller = controllers.frozen({k: Policy(stored) for k, stored in contender.items()})
-    operation: Operation = "bridge" if controller else "fixed" if contender == "fixed" else "actuated"
+        controller = controllers.frozen(contender)
+    operation: Operation = (
+        "bridge" if controller else "fixed" if contender == "fixed" else "actuated"
+    )
     signals = scenario.layout.signals
     with scenario.running(seed, operation, files):
         audit = Audit(sumo, signals, now := scenario.begin)

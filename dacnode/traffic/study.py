@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,47 +15,52 @@ from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.journal import Record
 from dacnode.storage.files import locked, write_json
-from dacnode.storage.folder import FORMAT, NodeFolder
+from dacnode.storage.folder import NodeFolder
 from dacnode.testbed.local import LocalFleet
+from dacnode.topology.keys import file_name
 from dacnode.topology.topology import Topology, load
+from dacnode.traffic.comparison import compare
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.fleet import topology_of
-from dacnode.traffic.lights import Timing
-from dacnode.traffic.scenario import HOUR, Scenario
-from dacnode.traffic.scoring import BASELINES, Contender, Score, compare, evaluate
+from dacnode.traffic.fleet import topology_of, untrained_folders
+from dacnode.traffic.scenario import HOUR, Files, Scenario
+from dacnode.traffic.scoring import BASELINES, Contender, Score, evaluate
+from dacnode.traffic.sensing.loop_layout import LOOPS_FILE, loop_elements
+from dacnode.traffic.setup import SETUP_FILE, Setup
+from dacnode.traffic.trained import Trained
 from dacnode.traffic.training import train
 from dacnode.traffic.workers import workers
+from dacnode.traffic.xml_files import write_elements
 
 MAX_SEEDS = 100
 _SEED_BLOCKS, _BLOCK = 2000, 1_000_000  # SUMO's seed is a 32-bit integer
-_INITIAL = "initial.json"
+_INITIAL = "initial"
+
+
+def first_seed(seed: int) -> int:
+    """SUMO's, for the first evaluation. Training's start after the last that there can be."""
+    return seed % _SEED_BLOCKS * _BLOCK + 1
 
 
 @dataclass(frozen=True)
 class Study:
+    """One run of `dacnode sumo`."""
+
     scenario: Scenario
     out: Path
     hours: float = 5
-    timing: Timing = field(default_factory=Timing)
     seed: int = 0
     seeds: int = 5
     shadow: bool = False
     rivals: Sequence[str] = BASELINES
-    initial: Policy | None = None
+    initial: Trained | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Over the topology, as `--set` gives them."""
-    progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    progress: Callable[[str, float], None] = lambda stage, share: None
     show: Callable[[Record], None] | None = None
 
     @property
-    def steps(self) -> int:
-        return max(self.hours > 0, round(self.hours * HOUR / self.timing.interval))
-
-    @property
     def evaluation_seeds(self) -> range:
-        """The training seeds start after the last of these that there can be."""
-        first = self.seed % _SEED_BLOCKS * _BLOCK + 1
-        return range(first, first + self.seeds)
+        return range(first_seed(self.seed), first_seed(self.seed) + self.seeds)
 
     async def run(self) -> dict[str, Any]:
         """Returns what it writes to `result.json`."""
@@ -74,13 +79,13 @@ class Study:
             try:
                 summary, policies = await self._train("training", topology, self.out)
                 runs = {"learned": self._evaluate(pool, "learned", policies)} | runs
-                if "isolated" in self.rivals and self.steps:
+                if "isolated" in self.rivals and self.hours:
                     apart = topology.changed({"graph": {"kind": "none"}})
                     _, policies = await self._train("isolated", apart, self.out / "isolated")
                     runs["isolated"] = self._evaluate(pool, "isolated", policies)
                 waiting = list(itertools.chain(*runs.values()))
                 for done, run in enumerate(waiting):
-                    self.progress("evaluating", done, len(waiting))
+                    self.progress("evaluating", done / len(waiting))
                     await asyncio.shield(run)
             finally:
                 for run in itertools.chain(*runs.values()):
@@ -91,8 +96,8 @@ class Study:
         return result
 
     def _checked_topology(self) -> Topology:
-        document = topology_of(self.scenario, self.seed, self.shadow)
-        topology = load(document, self.settings).changed({"steps": self.steps or 1})
+        document = topology_of(self.scenario.layout, self.seed, self.shadow)
+        topology = load(document, self.settings).changed({"steps": None, "seconds": None})
         topology.check()
         if topology.nodes.keys() != document["nodes"].keys():
             raise InputError("--set: the nodes must be the scenario's signals, by their ids")
@@ -102,28 +107,39 @@ class Study:
         self, stage: str, topology: Topology, out: Path
     ) -> tuple[dict[str, Any], dict[str, PolicyFile]]:
         topology = self._written(topology, out)
-        if not self.steps:
-            return {"version": FORMAT, "seed": self.seed, "nodes": {}}, _untrained(topology)
-        fleet = LocalFleet(topology, out, show=self.show)
-        seeds = itertools.count(self.evaluation_seeds.start + MAX_SEEDS)
-        self.progress(stage, 0, self.steps)
-        await train(
-            fleet,
-            self.scenario,
-            self.timing,
-            seeds,
-            self.shadow,
-            lambda done: self.progress(stage, done, self.steps),
-        )
+        if self.hours:
+            fleet, seconds = LocalFleet(topology, out, show=self.show), self.hours * HOUR
+            seeds = itertools.count(self.evaluation_seeds.start + MAX_SEEDS)
+            self.progress(stage, 0)
+            await train(
+                fleet,
+                self.scenario,
+                seconds,
+                seeds,
+                self.shadow,
+                lambda done: self.progress(stage, done / seconds),
+            )
+            summary = fleet.summary()
+        else:
+            summary = untrained_folders(topology, out)
         folders = (NodeFolder(out, name) for name in topology.nodes)
-        return fleet.summary(), {each.name: Policy.load(each.policy).stored for each in folders}
+        return summary, {each.name: Policy.load(each.policy).stored for each in folders}
 
     def _written(self, topology: Topology, out: Path) -> Topology:
-        """As a file in the run's folder, which the daemons read."""
+        """As a file in the run's folder, which the daemons read, beside all that it relies on."""
+        layout = self.scenario.layout
         out.mkdir(exist_ok=True)
+        greens = {signal.node: signal.plan.greens for signal in layout.signals}
+        write_json(out / SETUP_FILE, Setup(layout.timing, layout.sensing, greens))
+        if layout.loops:
+            write_elements(out / LOOPS_FILE, "additional", loop_elements(layout.loops))
         if self.initial is not None:
-            self.initial.save(out / _INITIAL)
-            topology = topology.changed({"defaults.actor.initial": _INITIAL})
+            (out / _INITIAL).mkdir()
+            nodes = {}
+            for name, policy in self.initial.policies_for(layout.signals).items():
+                write_json(out / (file := f"{_INITIAL}/{file_name(name)}.json"), policy)
+                nodes[name] = {"actor": {"initial": file}}
+            topology = topology.changed({"nodes": nodes})
         path = out / "topology.json"
         path.write_bytes(msgspec.json.format(msgspec.json.encode(topology.document)) + b"\n")
         return load(path)
@@ -132,30 +148,24 @@ class Study:
         self, pool: Executor, name: str, contender: Contender
     ) -> list[asyncio.Future[Score]]:
         run = asyncio.get_running_loop().run_in_executor
-        trips = {seed: self.out / "trips" / f"{name}-{seed}.xml" for seed in self.evaluation_seeds}
         return [
-            run(pool, evaluate, self.scenario, self.timing, contender, seed, path)
-            for seed, path in trips.items()
+            run(pool, evaluate, self.scenario, contender, seed, Files(self.out, f"{name}-{seed}"))
+            for seed in self.evaluation_seeds
         ]
 
     def _describe(self) -> dict[str, Any]:
+        scenario, layout = self.scenario, self.scenario.layout
         return {
-            "scenario": self.scenario.path.name,
-            "begin": self.scenario.begin,
-            "end": self.scenario.end,
-            "signals": len(self.scenario.signals),
+            "scenario": scenario.configuration.path.name,
+            "routes": [path.name for path in scenario.configuration.files("route-files")],
+            "begin": scenario.begin,
+            "end": scenario.end,
+            "signals": len(layout.signals),
             "hours": self.hours,
             "shadow": self.shadow,
-            "transferred": self.initial is not None,
-            "timing": asdict(self.timing),
+            "transferred": self.initial is not None and not self.initial.fits(layout.signals),
+            "timing": msgspec.to_builtins(layout.timing),
+            "sensing": msgspec.to_builtins(layout.sensing),
             "seeds": list(self.evaluation_seeds),
             "sumo": sumo.getVersion()[1],
         }
-
-
-def _untrained(topology: Topology) -> dict[str, PolicyFile]:
-    """What each node would start from."""
-    return {
-        name: topology.plan(name).learner(topology.fleet, 0, None).policy()
-        for name in topology.nodes
-    }

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -14,22 +13,10 @@ from dacnode.learning.policy_file import PolicyFile
 from dacnode.storage.files import read_json
 from dacnode.storage.folder import node_folders
 from dacnode.traffic.features import FEATURES
-from dacnode.traffic.lamps.timing import Timing
 from dacnode.traffic.roads import Signal
-from dacnode.traffic.sensing.view import Sensing
+from dacnode.traffic.setup import SETUP_FILE, Setup, Timing
 
-SETUP_FILE = "signals.json"
 _FIRST_FEATURES, _FIRST_INTERVAL = 15, 10  # of release 0.1
-
-
-class Setup(msgspec.Struct, frozen=True):
-    """The content of `signals.json`."""
-
-    timing: Timing
-    sensing: Sensing
-    greens: dict[str, tuple[str, ...]] = {}
-    """By node: the state that each of its actions stands for."""
-    version: Literal[1] = 1
 
 
 @dataclass(frozen=True)
@@ -54,13 +41,17 @@ class Trained:
             return dict(self.policies)
         shared = Policy(next(iter(self.policies.values()))).shared_only().stored
         return {
-            signal.node: replace(shared, space=replace(shared.space, actions=len(signal.plan.greens)))
+            signal.node: replace(
+                shared, space=replace(shared.space, actions=len(signal.plan.greens))
+            )
             for signal in signals
         }
 
 
 def read_trained(source: Path) -> Trained:
-    paths = {each.name: each.path for each in node_folders(source)} if source.is_dir() else {"": source}
+    paths = (
+        {each.name: each.path for each in node_folders(source)} if source.is_dir() else {"": source}
+    )
     stored = {name: Policy.load(path).stored for name, path in paths.items()}
     features = {policy.space.features for policy in stored.values()}
     if not features <= {FEATURES, FEATURES[:_FIRST_FEATURES]}:
@@ -72,9 +63,11 @@ def read_trained(source: Path) -> Trained:
         try:
             setup = msgspec.convert(read_json(file), Setup)
         except msgspec.ValidationError as error:
-            raise InputError(f"{file} is not what this version of dacnode writes: {error}") from None
+            raise InputError(
+                f"{file} is not what this version of dacnode writes: {error}"
+            ) from None
     else:
-        setup = Setup(Timing() if FEATURES in features else Timing(_FIRST_INTERVAL), Sensing())
+        setup = Setup() if FEATURES in features else Setup(Timing(_FIRST_INTERVAL))
     return Trained(setup, {name: _widened(policy) for name, policy in stored.items()})
 
 

@@ -91,7 +91,9 @@ class _Pupil:
     With `random`, a cyclic controller drives, and the node only watches.
     """
 
-    def __init__(self, plant: Plant, junction: Junction, random: np.random.Generator | None) -> None:
+    def __init__(
+        self, plant: Plant, junction: Junction, random: np.random.Generator | None
+    ) -> None:
         self._plant, self._junction, self._random = plant, junction, random
         self._asked_at, self._lost, self._discount = junction.now, 0.0, 1.0
         self._applied: dict[str, Any] = {}

@@ -4,18 +4,19 @@ import contextlib
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import sumolib
 
 from dacnode.errors import InputError, RunError
-from dacnode.traffic.control import SignalControl
+from dacnode.traffic.bridge import Bridge
+from dacnode.traffic.controllers import frozen
 from dacnode.traffic.scenario import Scenario
+from dacnode.traffic.trained import Trained
 
 _DELAY = "--delay=100"  # milliseconds a step, unless the scenario has its own
 
 
-def view(scenario: Scenario, run: Path, seed: int) -> None:
+def view(scenario: Scenario, trained: Trained, seed: int) -> None:
     """Until the scenario ends, or the window is closed."""
     import traci  # sumo-gui is a process of its own
 
@@ -32,7 +33,8 @@ def view(scenario: Scenario, run: Path, seed: int) -> None:
         except (traci.TraCIException, traci.FatalTraCIError) as error:
             raise RunError(f"sumo-gui did not start: {error}") from None
         with contextlib.suppress(traci.FatalTraCIError), contextlib.closing(traci):
-            control = SignalControl(traci, run, seed)
+            bridge = Bridge(traci, scenario.layout, seed)
+            controller = frozen(trained.policies_for(scenario.layout.signals))
             while traci.simulation.getTime() < scenario.end:
-                control.step()
+                bridge.control(controller)
                 traci.simulationStep()

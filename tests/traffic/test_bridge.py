@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 import sumo as programs
+from dacnode.traffic.lights import Timing
 
 from dacnode.errors import InputError
 from dacnode.topology.topology import load
@@ -14,7 +15,6 @@ from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.fleet import topology_of
 from dacnode.traffic.junction import FEATURES, Junction
-from dacnode.traffic.lights import Timing
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.scenario import load_scenario
 from dacnode.traffic.scoring import evaluate, score_trips

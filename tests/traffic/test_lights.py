@@ -4,11 +4,11 @@ import itertools
 import re
 
 import pytest
+from dacnode.traffic.lights import Lights, Timing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dacnode.errors import InputError
-from dacnode.traffic.lights import Lights, Timing
 from dacnode.traffic.roads import Signal
 
 GREENS = "GgrrG", "rGrrr", "rrGgG", "rrrGr"

@@ -7,13 +7,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from dacnode.traffic.lights import Timing
+
 from dacnode.storage.files import write_json
 from dacnode.testbed.local import LocalFleet
 from dacnode.topology.topology import load
 from dacnode.traffic.bridge import Bridge, decisions_in
 from dacnode.traffic.controllers import wave
 from dacnode.traffic.fleet import topology_of
-from dacnode.traffic.lights import Timing
 from dacnode.traffic.scenario import Scenario, load_scenario
 from dacnode.traffic.training import connected, episode
 

@@ -97,7 +97,7 @@ def _headline(run: Run, values: Mapping[NodeRun, tuple[float, float]]) -> dict[s
     figures, nodes = {}, run.nodes
     returns = [node.last.mean_return or 0.0 for node in nodes if node.last.has_return]
     if "learned" in run.delay:
-        figures["delay per vehicle"] = f"{run.delay['learned']:.1f} s"
+        figures[f"delay per {run.delay_per}"] = f"{run.delay['learned']:.1f} s"
     elif (mean := mean_gap(values)) is not None:
         figures["mean gap to the optimum"] = f"{mean:.2f}%"
     elif returns:
@@ -132,7 +132,8 @@ def _notices(run: Run, scorer: Scorer) -> Iterator[str]:
 def _charts(run: Run, scored: list[Scored]) -> Iterator[str]:
     if run.delay:
         bars = bar_chart(run.delay, "learned", " s")
-        yield card("Delay", "Seconds lost per vehicle under each controller. Less is better.", bars)
+        text = f"Seconds lost per {run.delay_per} under each controller. Less is better."
+        yield card("Delay", text, bars)
     if scored:
         sample = ""
         if len(scored) < len(run.nodes):

@@ -43,6 +43,8 @@ class Lights:
     def __init__(self, plan: Plan, green: int, now: float) -> None:
         self.green, self.green_at = green, now
         """The green that is showing or on its way, and from when."""
+        self.change_length = 0.0
+        """That of the change that led to it."""
         self.state = plan.greens[green]
         self.changes_at = now
         self.reds = Reds(plan.greens)
@@ -58,7 +60,9 @@ class Lights:
         plan = self._plan
         if not self.may_change(now):
             return [green == self.green for green in range(len(called))]
-        overdue = sorted((at, link) for link, at in self.reds.since.items() if now - at >= plan.max_red)
+        overdue = sorted(
+            (at, link) for link, at in self.reds.since.items() if now - at >= plan.max_red
+        )
         if not overdue:
             return [is_called or green == self.green for green, is_called in enumerate(called)]
         greens = list(range(len(called)))
@@ -77,6 +81,7 @@ class Lights:
         np.maximum(self._ended_at, begins + switch.ends, self._ended_at)
         self._coming = [(begins + time, state) for time, state in reversed(switch.lamps)]
         self.green, self.green_at, self.changes_at = green, begins + switch.length, begins
+        self.change_length = switch.length
         self._free_at = self.green_at + float(plan.min_greens[green])
 
     def advance(self, now: float) -> str:

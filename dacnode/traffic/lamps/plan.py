@@ -10,7 +10,7 @@ import numpy as np
 from dacnode.basics import Floats, Items
 from dacnode.traffic.lamps.clearances import Clearances, rights_of
 from dacnode.traffic.lamps.cycle import Change, Cycle
-from dacnode.traffic.lamps.timing import Timing
+from dacnode.traffic.setup import Timing
 
 _USUAL_MAX_RED = 60.0
 _ROUNDING = 1e-6
@@ -63,7 +63,9 @@ class Plan:
         self._intergreen = self._yellow[:, None, None] + all_red
         count = range(len(greens))
         self.switches = [[self._switch(old, new) for new in count] for old in count]
-        self.towards = _in_order(greens, changes) if timing.keep_order else [list(count)] * len(count)
+        self.towards = (
+            _in_order(greens, changes) if timing.keep_order else [list(count)] * len(count)
+        )
         """By green and wanted green: the green to show next."""
 
     def travel_times(self) -> tuple[Floats, Floats]:

@@ -62,7 +62,9 @@ def loop_elements(lanes: Sequence[WatchedLane]) -> list[Element]:
     loops = {loop.name: loop for lane in lanes for loop in (lane.stop_line, lane.advance) if loop}
     settings = {"period": _PERIOD, "file": "NUL", "friendlyPos": "true"}
     return [
-        Element("inductionLoop", {"id": name, "lane": each.lane, "pos": f"{each.place:.2f}"} | settings)
+        Element(
+            "inductionLoop", {"id": name, "lane": each.lane, "pos": f"{each.place:.2f}"} | settings
+        )
         for name, each in loops.items()
     ]
 

@@ -61,14 +61,20 @@ class _Lane:
         self.due_since: float | None = None
         self.green_since = 0.0
         served = signal.plan.rights.astype(bool).sum(0)
-        self.usual_link = max(watched.links, key=lambda k: (signal.links[k].is_straight, -served[k]))
+        self.usual_link = max(
+            watched.links, key=lambda k: (signal.links[k].is_straight, -served[k])
+        )
 
     def take_nearest(self) -> _Expected | None:
         """Its own first vehicle if that is near, or else one that has changed lanes."""
-        near = [lane for lane in (self, *self.beside) if lane.queue and lane.queue[0].distance < _NEAR]
+        near = [
+            lane for lane in (self, *self.beside) if lane.queue and lane.queue[0].distance < _NEAR
+        ]
         if not near:
             return None
-        return (self if near[0] is self else max(near, key=lambda lane: len(lane.queue))).queue.pop(0)
+        return (self if near[0] is self else max(near, key=lambda lane: len(lane.queue))).queue.pop(
+            0
+        )
 
     def move(self, seconds: float, now: float) -> None:
         top_speed, limit = self.watched.top_speed, 0.0
@@ -189,6 +195,8 @@ class Loops:
         if lane.line.is_stood_on(now) and now - lane.green_since > _STANDING:
             first = min(watched.links, key=lambda k: RIGHTS.get(state[k], 0))  # it wants to turn
         return [
-            RoadUser(each.distance, link if k else first, name, each.speed, top_speed, 1.0, each.name)
+            RoadUser(
+                each.distance, link if k else first, name, each.speed, top_speed, 1.0, each.name
+            )
             for k, each in enumerate(lane.queue)
         ]

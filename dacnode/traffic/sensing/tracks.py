@@ -16,9 +16,9 @@ from dacnode.traffic.sensing.view import (
     SPACING,
     UNKNOWN_BEYOND,
     RoadUser,
-    Sensing,
     Sumo,
 )
+from dacnode.traffic.setup import Sensing
 
 _CRAWLING = 2.0  # m/s
 _FRESH = 10.0  # seconds; a vehicle may change its route, or take on riders, within one lane
@@ -90,9 +90,11 @@ class Tracks:
             _, _, signal, link, line, top_speed, people = tracks[name] = track
             if lane in insides and (speed := speed_of(name)) < _CRAWLING:
                 (signal, link), distance = insides[lane], INSIDE
-            elif signal < 0 or (distance := line - place_of(name)) > RANGE:
-                continue
-            elif (speed := speed_of(name)) < HALTED and vehicle.isStopped(name):  # at a bus stop
+            elif (
+                signal < 0
+                or (distance := line - place_of(name)) > RANGE
+                or ((speed := speed_of(name)) < HALTED and vehicle.isStopped(name))
+            ):
                 continue
             views[signal].append(RoadUser(distance, link, lane, speed, top_speed, people, name))
 

@@ -1,9 +1,7 @@
 """What every kind of sensing hands to a signal."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
-
-import msgspec
+from typing import Any, NamedTuple, Protocol
 
 from dacnode.traffic.roads import Signal
 
@@ -13,13 +11,6 @@ SPACING = 7.5  # metres per queued vehicle
 INSIDE = -1.0  # the distance of a vehicle that is stuck inside the junction
 
 Sumo = Any  # libsumo, traci, or one of traci's connections
-
-
-class Sensing(msgspec.Struct, frozen=True):
-    """With `connected`, the `share` of vehicles report themselves."""
-
-    kind: Literal["full", "connected", "loops"] = "full"
-    share: float = 1.0
 
 
 class RoadUser(NamedTuple):

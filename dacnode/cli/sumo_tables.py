@@ -1,0 +1,74 @@
+"""The comparison that `dacnode sumo` prints."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dacnode.analysis.summary import aligned
+from dacnode.basics import counted
+
+_COLUMNS = {
+    "p95_delay": ("p95, s", "{:.0f}"),
+    "longest_red": ("longest red, s", "{:.0f}"),
+    "unfinished": ("unfinished", "{:.1f}"),
+    "uninserted": ("uninserted", "{:.1f}"),
+    "gridlocked": ("gridlocks", "{}"),
+}
+_MOST_APPROACHES = 8
+_LONGEST_ID = 24
+
+
+def tables(result: Mapping[str, Any]) -> str:
+    names = sorted(result["delay"], key=result["delay"].get)
+    seeds, people = len(result["traffic"]["seeds"]), result["people"]["learned"]
+    return "\n".join(
+        [
+            _controllers(result, names),
+            f"{counted(seeds, 'unseen seed')}, with {people:,.0f} people each; ± is a 95% interval",
+            *map(_verdict, result["margins"]),
+            "\nWhere `learned` loses the most time, in seconds a person:",
+            _approaches(result, names),
+        ]
+    )
+
+
+def _controllers(result: Mapping[str, Any], names: list[str]) -> str:
+    modes = result["by_mode"] if len(result["by_mode"]) > 1 else {}
+    rows = [["controller", "delay a person, s", *modes, *(title for title, _ in _COLUMNS.values())]]
+    for name in names:
+        delays = [result["delay_interval"], *modes.values()]
+        figures = (form.format(result[key][name]) for key, (_, form) in _COLUMNS.items())
+        rows.append([name, *(_estimate(each.get(name)) for each in delays), *figures])
+    return aligned(rows)
+
+
+def _verdict(margin: Mapping[str, Any]) -> str:
+    if margin["low"] is None:
+        finding = "one seed cannot tell whether that is real"
+    else:
+        finding = "the margin is real" if margin["real"] else "that may be chance"
+    return f"{margin['ahead']} is {_estimate(margin)} s ahead of {margin['behind']}: {finding}"
+
+
+def _approaches(result: Mapping[str, Any], names: list[str]) -> str:
+    every = [
+        (signal, road, delays)
+        for signal, roads in result["by_approach"].items()
+        for road, delays in roads.items()
+        if "learned" in delays
+    ]
+    every.sort(key=lambda each: -each[2]["learned"]["mean"] * each[2]["learned"]["people"])
+    rows = [["junction", "approach", *names]]
+    for signal, road, delays in every[:_MOST_APPROACHES]:
+        rows.append([_cut(signal), _cut(road), *(_estimate(delays.get(name)) for name in names)])
+    return aligned(rows)
+
+
+def _estimate(figure: Mapping[str, Any] | None) -> str:
+    if figure is None:
+        return "–"
+    reach = "" if figure["high"] is None else f" ±{figure['high'] - figure['mean']:.1f}"
+    return f"{figure['mean']:.1f}{reach}"
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= _LONGEST_ID else name[: _LONGEST_ID - 1] + "…"
