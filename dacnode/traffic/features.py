@@ -81,7 +81,7 @@ class Features:
         for k in range(self._seen):
             distance, link, lane, speed, top_speed, people, _ = users[k]
             self._distance[k], self._speed[k] = distance, speed
-            forecast.link[k], forecast.people[k] = link, people
+            forecast.link[k], forecast.people[k] = link, people * self._history.urgency[k]
             forecast.pace[k] = min(1.0, speed / top_speed)
             forecast.ready[k] = time_to_line(max(distance, 0.0), speed, top_speed)
             forecast.queue[k] = forecast.behind[k] = -1

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from dacnode.basics import Items
+from dacnode.traffic.forecast import MOST_USERS
 from dacnode.traffic.lamps.lights import Lights
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.view import HALTED, RoadUser
@@ -14,6 +15,10 @@ _STANDING = HALTED  # the C copy
 _ACCELERATION = 2.0  # m/s²
 _FLOW_MEMORY = 600.0  # seconds
 _NOTICE_SHARE = 0.05
+_PATIENCE, _DOUBLING, _MOST_URGENT = 0.0, 30.0, 10.0
+def tune(p):
+    global _PATIENCE,_DOUBLING
+    _PATIENCE=0.;_DOUBLING=p.get('dbl',30.)
 _SETTLED, _AT_THE_LINE = 4.0, 5.0  # seconds of green, and metres
 
 
@@ -36,7 +41,8 @@ class History:
         self._lights, self._rights = lights, signal.plan.rights.astype(np.intp)
         self._foes = signal.conflicts.foes.astype(np.uint8)
         self._followed_at, self._loss_rate = now, 0.0
-        self._owed: dict[Hashable, float] = {}
+        self._known: dict[Hashable, tuple[float, float]] = {}
+        self.urgency = np.ones(MOST_USERS)
 
     def follow(self, users: list[RoadUser], now: float) -> None:
         """Whoever slows down is charged at once for getting back to speed, in view or not."""
@@ -48,18 +54,24 @@ class History:
             self.vehicles[link] *= fading
             self.people[link] *= fading
             self.stalled[link] = self._inside[link] = 0
-        before, rate, charged = self._owed, 0.0, 0.0
-        self._owed = {}
-        for user in users:
-            distance, link, _, speed, top_speed, people, name = user
+        before, rate, charged = self._known, 0.0, 0.0
+        self._known = {}
+        for k in range(len(users)):
+            distance, link, _, speed, top_speed, people, name = users[k]
             slowness = max(0.0, 1.0 - speed / top_speed)
-            rate += people * slowness
             owes = people * slowness * slowness * top_speed / (2 * _ACCELERATION)
-            self._owed[name] = owes
-            if (owed := before.get(name)) is not None:
+            waited = 0.0
+            if (known := before.get(name)) is not None:
+                owed, waited = known
                 charged += owes - owed
+                waited += seconds * slowness
             elif distance >= 0.0:
                 self._arrive(link, people, time_to_line(distance, speed, top_speed))
+            self._known[name] = owes, waited
+            urgency = min(_MOST_URGENT, 1.0 + max(0.0, waited - _PATIENCE) / _DOUBLING)
+            rate += urgency * people * slowness
+            if k < self.urgency.shape[0]:
+                self.urgency[k] = urgency
             if speed < _STANDING and distance < 0.0:
                 self._inside[link] = 1
             elif speed < _STANDING and distance < _AT_THE_LINE and settled:
