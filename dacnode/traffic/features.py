@@ -38,15 +38,6 @@ _SLOW = 0.5  # of its top speed
 _MOST_SEEN = MOST_USERS // 2
 _EXPECTED_EVERY, _EXPECTED_BATCHES = 10.0, 3  # seconds
 _FEWEST_EXPECTED = 0.1  # vehicles in a batch
-_EXPECTED_SHARE = 1.0
-
-
-def tune(p):
-    global _EXPECTED_EVERY, _EXPECTED_BATCHES, _EXPECTED_SHARE, _CALL
-    _EXPECTED_EVERY = p.get("ee", 10.0)
-    _EXPECTED_BATCHES = p.get("eb", 5)
-    _EXPECTED_SHARE = p.get("es", 1.0)
-    _CALL = p.get("call", 4.0)
 
 
 class Features:
@@ -165,7 +156,7 @@ class Features:
     def _expect_arrivals(self) -> None:
         """Adds those who are not in view yet, at the recent rate of each link."""
         forecast, history, k = self._forecast, self._history, self._seen
-        share = _EXPECTED_SHARE * _EXPECTED_EVERY / (history.watched + 6 * _EXPECTED_EVERY)
+        share = _EXPECTED_EVERY / (history.watched + 6 * _EXPECTED_EVERY)
         for batch in range(_EXPECTED_BATCHES):
             for link in range(forecast.room.shape[0]):
                 size = share * history.vehicles[link]

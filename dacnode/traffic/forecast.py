@@ -21,26 +21,6 @@ _HORIZON, _LEFT_OVER = 90.0, 30.0  # the second is the further wait of whoever i
 _HOLDS = 4  # lengths tried for the current green, each twice the last
 
 
-def tune(p):
-    global \
-        _HEADWAY, \
-        _START, \
-        _YELLOW_USED, \
-        _STOP_COST, \
-        _HORIZON, \
-        _LEFT_OVER, \
-        _HOLDS, \
-        _BLOCKED_HEADWAY
-    _HEADWAY = p.get("h", 1.9)
-    _START = p.get("start", 1.0)
-    _YELLOW_USED = p.get("yu", 1.0)
-    _STOP_COST = p.get("stop", 3.0)
-    _HORIZON = p.get("hor", 90.0)
-    _LEFT_OVER = p.get("lo", 30.0)
-    _HOLDS = p.get("holds", 4)
-    _BLOCKED_HEADWAY = p.get("bh", 6.0)
-
-
 class Forecast:
     """Fill in the first `count` of each array by road user, nearest first, and call `delay`."""
 

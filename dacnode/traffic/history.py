@@ -14,11 +14,11 @@ from dacnode.traffic.sensing.view import HALTED, RoadUser
 _STANDING = HALTED  # the C copy
 _ACCELERATION = 2.0  # m/s²
 _FLOW_MEMORY = 600.0  # seconds
+_SPILL_MEMORY = 30.0
+_CRAWLING = 2.0  # m/s
 _NOTICE_SHARE = 0.05
-_PATIENCE, _DOUBLING, _MOST_URGENT = 0.0, 30.0, 10.0
-def tune(p):
-    global _PATIENCE,_DOUBLING
-    _PATIENCE=0.;_DOUBLING=p.get('dbl',30.)
+_DOUBLING_WAIT, _MOST_URGENT = 30.0, 10.0  # seconds lost, after which a second counts twice
+_DOUBLING_SPILL = 100.0  # metres of queue beyond a road's storage that do the same
 _SETTLED, _AT_THE_LINE = 4.0, 5.0  # seconds of green, and metres
 
 
@@ -37,6 +37,10 @@ class History:
         """Its first vehicle stands, though it has had the right of way for a while."""
         self.wedged: Items = np.zeros(links, np.uint8)
         """A vehicle of its own is stuck inside the junction, in the way of others."""
+        self._spill, self._reach = np.zeros((2, links))
+        self._storage = np.array([link.storage for link in signal.links])
+        roads = [link.approach for link in signal.links]
+        self._approach: Items = np.array([roads.index(road) for road in roads], np.intp)
         self._inside: Items = np.zeros(links, np.uint8)
         self._lights, self._rights = lights, signal.plan.rights.astype(np.intp)
         self._foes = signal.conflicts.foes.astype(np.uint8)
@@ -54,6 +58,7 @@ class History:
             self.vehicles[link] *= fading
             self.people[link] *= fading
             self.stalled[link] = self._inside[link] = 0
+        self._measure_spill(users, seconds)
         before, rate, charged = self._known, 0.0, 0.0
         self._known = {}
         for k in range(len(users)):
@@ -68,7 +73,10 @@ class History:
             elif distance >= 0.0:
                 self._arrive(link, people, time_to_line(distance, speed, top_speed))
             self._known[name] = owes, waited
-            urgency = min(_MOST_URGENT, 1.0 + max(0.0, waited - _PATIENCE) / _DOUBLING)
+            spill = self._spill[self._approach[link]]
+            urgency = min(_MOST_URGENT, 1.0 + waited / _DOUBLING_WAIT) * (
+                1.0 + spill / _DOUBLING_SPILL
+            )
             rate += urgency * people * slowness
             if k < self.urgency.shape[0]:
                 self.urgency[k] = urgency
@@ -78,6 +86,19 @@ class History:
                 self.stalled[link] = self._rights[green, link] == 2
         self.lost, self._loss_rate = charged + seconds * (rate + self._loss_rate) / 2, rate
         self._find_wedged(green, settled)
+
+    def _measure_spill(self, users: list[RoadUser], seconds: float) -> None:
+        """How far each road's queue has lately reached back across other people's way."""
+        for link in range(self._reach.shape[0]):
+            self._reach[link] = 0.0
+        for k in range(len(users)):
+            distance, link, _, speed, _, _, _ = users[k]
+            if speed < _CRAWLING:
+                road = self._approach[link]
+                self._reach[road] = max(self._reach[road], distance - self._storage[link])
+        share = min(1.0, seconds / _SPILL_MEMORY)
+        for link in range(self._reach.shape[0]):
+            self._spill[link] += share * (self._reach[link] - self._spill[link])
 
     def _arrive(self, link: int, people: float, notice: float) -> None:
         self.vehicles[link] += 1.0

@@ -41,6 +41,8 @@ class Link(NamedTuple):
     kerbs: tuple[str, ...] = ()
     """For a crossing, the walking areas where people wait for it."""
     is_straight: bool = False
+    storage: float = math.inf
+    """The metres that a queue can grow before it stands in the way of other traffic."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +129,30 @@ def _links(network: Network, connections: Sequence[Connection], count: int) -> t
                 insides=link.insides + tuple(filter(None, [each.getViaLaneID()])),
                 exits=(*link.exits, (exit_lane.getID(), exit_lane.getLength())),
                 is_straight=link.is_straight or each.getDirection() == "s",
+                storage=min(link.storage, _storage(source)),
             )
         links[each.getTLLinkIndex()] = link
     return tuple(links)
+
+
+def _storage(road: Any) -> float:
+    """Back to the first junction. A road that comes from the edge of the map has no limit."""
+    length, passed = 0.0, set()
+    while road not in passed:
+        passed.add(road)
+        length += road.getLength()
+        feeders = [each for each, ways in road.getIncoming().items() if _is_onward(each, ways)]
+        if not feeders:
+            break
+        road = feeders[0]
+        onward = [each for each, ways in road.getOutgoing().items() if _is_onward(each, ways)]
+        if len(feeders) > 1 or len(onward) > 1:
+            return length
+    return math.inf
+
+
+def _is_onward(road: Any, ways: Sequence[Connection]) -> bool:
+    return not road.getFunction() and any(way.getDirection() not in "tT" for way in ways)
 
 
 def _conflicts(connections: Sequence[Connection], links: Sequence[Link]) -> Conflicts:
