@@ -1,6 +1,6 @@
 """Measures a running simulation in the same way for every controller, whatever that can sense."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 import msgspec
@@ -9,7 +9,7 @@ from dacnode.traffic.lamps.lights import EARLY, Reds
 from dacnode.traffic.people import named_driver
 from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.tracks import Tracks
-from dacnode.traffic.sensing.view import HALTED, Sumo
+from dacnode.traffic.sensing.view import HALTED, Sensors, Sumo
 from dacnode.traffic.setup import Sensing
 
 _INTERVAL = 2.0
@@ -32,13 +32,15 @@ class Census(msgspec.Struct):
 class Audit:
     """Call `follow` after each step of the simulation, and `close` after the last."""
 
-    def __init__(self, sumo: Sumo, signals: Sequence[Signal], now: float) -> None:
+    def __init__(self, sumo: Sumo, signals: Sequence[Signal], sensors: Sensors | None) -> None:
+        """`sensors` are ones that see everything, if a bridge has them already."""
+        now = sumo.simulation.getTime()
         self.census = Census()
-        self.lost: dict[Approach, float] = Counter()  # type: ignore[assignment]
+        self.lost: dict[Approach, float] = defaultdict(float)
         """Person-seconds."""
-        self.people: dict[Approach, float] = Counter()  # type: ignore[assignment]
+        self.people: dict[Approach, float] = defaultdict(float)
         self._sumo, self._signals, self._looked_at = sumo, signals, now
-        self._tracks = Tracks(sumo, signals, Sensing(), 0)
+        self._tracks = sensors or Tracks(sumo, signals, Sensing(), 0)
         self._reds = [Reds(signal.plan.greens) for signal in signals]
         self._approaches = [[(s.name, link.approach) for link in s.links] for s in signals]
         self._seen: dict[Hashable, Approach] = {}

@@ -18,7 +18,7 @@ class Bridge:
     def __init__(self, sumo: Sumo, layout: Layout, seed: int) -> None:
         self._sumo, self._interval, signals = sumo, layout.timing.interval, layout.signals
         self.now = self.looked_at = self._look_at = now = sumo.simulation.getTime()
-        self._sensors: Sensors = (
+        self.sensors: Sensors = (
             Loops(sumo, signals, layout.loops, now)
             if layout.sensing.kind == "loops"
             else Tracks(sumo, signals, layout.sensing, seed)
@@ -30,16 +30,16 @@ class Bridge:
                 signal.plan.greens,
             )
             lights = Lights(signal.plan, greens.index(state) if state in greens else 0, now)
-            self.junctions.append(Junction(signal, lights, self._sensors, self._interval, now))
+            self.junctions.append(Junction(signal, lights, self.sensors, self._interval, now))
 
     def due(self) -> list[Junction]:
         """The junctions that have a choice to make now."""
         now = self.now = self._sumo.simulation.getTime()
-        self._sensors.sense(now)
+        self.sensors.sense(now)
         if now + EARLY < self._look_at:
             return []
         self.looked_at, self._look_at = now, now + self._interval
-        views = self._sensors.look(now, [each.lights.state for each in self.junctions])
+        views = self.sensors.look(now, [each.lights.state for each in self.junctions])
         return [
             each for each, view in zip(self.junctions, views, strict=True) if each.see(view, now)
         ]

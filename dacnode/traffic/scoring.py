@@ -48,8 +48,10 @@ def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) 
     )
     signals = scenario.layout.signals
     with scenario.running(seed, operation, files):
-        audit = Audit(sumo, signals, now := scenario.begin)
-        bridge = controller and Bridge(sumo, scenario.layout, seed)
+        bridge = Bridge(sumo, scenario.layout, seed) if controller else None
+        sees_all = scenario.layout.sensing.kind == "full"
+        audit = Audit(sumo, signals, bridge.sensors if bridge and sees_all else None)
+        now = scenario.begin
         while now < scenario.end:
             if bridge and controller:
                 bridge.control(controller)

@@ -1,7 +1,7 @@
 """Where induction loops lie: one at each stop line, and one some way before it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -29,6 +29,7 @@ class Loop(NamedTuple):
 class WatchedLane(NamedTuple):
     """One that leads into a junction. Several may branch off after one `advance` loop."""
 
+    name: str
     signal: int
     links: tuple[int, ...]
     top_speed: float
@@ -51,10 +52,10 @@ def lay_loops(network: Network, signals: Sequence[Signal]) -> tuple[WatchedLane,
             for name in each.entries:
                 by_lane[name].append(link)
         for name, links in by_lane.items():
-            lane = network.getLane(name)
-            stop_line = Loop(name, max(lane.getLength() - _STOP_LINE, 0), _STOP_LINE)
-            advance = _advance_loop(network, name, feeders)
-            watched.append(WatchedLane(number, tuple(links), lane.getSpeed(), stop_line, advance))
+            road = list(_road_back(network, name, feeders))
+            loops = _loop_at(road, _STOP_LINE), _advance_loop(road)
+            speed = network.getLane(name).getSpeed()
+            watched.append(WatchedLane(name, number, tuple(links), speed, *loops))
     return tuple(watched)
 
 
@@ -69,18 +70,25 @@ def loop_elements(lanes: Sequence[WatchedLane]) -> list[Element]:
     ]
 
 
-def _advance_loop(network: Network, name: str, feeders: dict[str, list[Connection]]) -> Loop | None:
-    """It follows the road straight back across short lanes, but not through another signal."""
-    lane, beyond = network.getLane(name), 0.0
-    while (reach := beyond + lane.getLength() - _AFTER_ENTRY) < _ADVANCE:
+def _road_back(network: Network, name: str, feeders: dict[str, list[Connection]]) -> Iterator[Loop]:
+    """The start of each lane, straight back from the line but not through another signal."""
+    lanes, distance = [network.getLane(name)], 0.0
+    for lane in lanes:
+        distance += lane.getLength()
+        yield Loop(lane.getID(), 0.0, distance)
         ways = feeders.get(lane.getID(), [])
         ways = [way for way in ways if way.getDirection() == "s"] or ways[: len(ways) == 1]
-        if not ways:
-            break
-        via = ways[0].getViaLaneID()
-        beyond += lane.getLength() + (network.getLane(via).getLength() if via else 0)
-        lane = ways[0].getFromLane()
-    distance = max(min(reach, _ADVANCE), beyond + min(1.0, lane.getLength()))
-    if distance < _NEAREST_ADVANCE:
-        return None
-    return Loop(lane.getID(), lane.getLength() - (distance - beyond), distance)
+        if ways and distance < _ADVANCE + _AFTER_ENTRY:
+            lanes += map(network.getLane, filter(None, [ways[0].getViaLaneID()]))
+            lanes.append(ways[0].getFromLane())
+
+
+def _loop_at(road: list[Loop], distance: float) -> Loop:
+    start = next((each for each in road if each.distance > distance), road[-1])
+    distance = min(distance, start.distance)
+    return Loop(start.lane, start.distance - distance, distance)
+
+
+def _advance_loop(road: list[Loop]) -> Loop | None:
+    distance = min(_ADVANCE, road[-1].distance - _AFTER_ENTRY)
+    return _loop_at(road, distance) if distance >= _NEAREST_ADVANCE else None

@@ -12,7 +12,7 @@ from operator import attrgetter
 
 from dacnode.traffic.lamps.cycle import RIGHTS
 from dacnode.traffic.roads import Signal
-from dacnode.traffic.sensing.kerbs import Kerbs
+from dacnode.traffic.sensing.kerbs import PushButtons
 from dacnode.traffic.sensing.loop_layout import WatchedLane
 from dacnode.traffic.sensing.view import SPACING, UNKNOWN_BEYOND, RoadUser, Sumo
 
@@ -95,7 +95,7 @@ class Loops:
         self, sumo: Sumo, signals: Sequence[Signal], watched: Sequence[WatchedLane], now: float
     ) -> None:
         self._read, self._count = sumo.inductionloop.getLastStepVehicleIDs, len(signals)
-        self._kerbs = Kerbs(sumo, signals, buttons=True)
+        self._kerbs = PushButtons(sumo, signals, now)
         self._detectors: dict[str, _Detector] = defaultdict(lambda: _Detector(now))
         self._lanes = [
             _Lane(each, signals[each.signal], self._detectors[each.stop_line.name])
@@ -106,7 +106,7 @@ class Loops:
         for lane in self._lanes:
             if lane.watched.advance is not None:
                 self._fed[self._detectors[lane.watched.advance.name]].append(lane)
-            approaches[lane.watched.stop_line.lane.rpartition("_")[0]].append(lane)
+            approaches[lane.watched.name.rpartition("_")[0]].append(lane)
         for lanes in approaches.values():
             for lane in lanes:
                 lane.beside = [other for other in lanes if other is not lane]
@@ -134,7 +134,7 @@ class Loops:
                 self._correct(lane, now)
         for lane in self._lanes:
             views[lane.watched.signal] += self._users(lane, states[lane.watched.signal], now)
-        self._kerbs.add_to(views)
+        self._kerbs.add_to(views, states, now)
         return [sorted(view, key=_DISTANCE) for view in views]
 
     def queues_beyond(self, signal: Signal) -> list[tuple[int, float]]:
@@ -191,7 +191,7 @@ class Loops:
             lane.green_since = now
         if not lane.queue:
             return []
-        name, top_speed, first = watched.stop_line.lane, watched.top_speed, link
+        name, top_speed, first = watched.name, watched.top_speed, link
         if lane.line.is_stood_on(now) and now - lane.green_since > _STANDING:
             first = min(watched.links, key=lambda k: RIGHTS.get(state[k], 0))  # it wants to turn
         return [

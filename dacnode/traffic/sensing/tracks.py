@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dacnode.traffic.people import people_in
 from dacnode.traffic.roads import Signal
-from dacnode.traffic.sensing.kerbs import Kerbs
+from dacnode.traffic.sensing.kerbs import Kerbs, PushButtons
 from dacnode.traffic.sensing.view import (
     HALTED,
     INSIDE,
@@ -44,7 +44,8 @@ class Tracks:
         self._sumo, self._count, self._seed = sumo, len(signals), seed
         self._share, self._is_full = sensing.share, sensing.kind == "full"
         self.sees_every_queue = sensing.share == 1
-        self._kerbs = Kerbs(sumo, signals, buttons=not self._is_full)
+        now = sumo.simulation.getTime()
+        self._kerbs = Kerbs(sumo, signals) if self._is_full else PushButtons(sumo, signals, now)
         self._numbers = {signal.name: number for number, signal in enumerate(signals)}
         self._insides = {
             lane: (number, link)
@@ -52,6 +53,8 @@ class Tracks:
             for link, each in enumerate(signal.links)
             for lane in each.insides
         }
+        self._looked_at: float | None = None
+        self._views: list[list[RoadUser]] = []
         self._tracks: dict[str, _Track] = {}
         self._locked_out: dict[str, _Track] = {}
 
@@ -59,10 +62,15 @@ class Tracks:
         """A track needs no history."""
 
     def look(self, now: float, states: Sequence[str]) -> list[list[RoadUser]]:
+        if now != self._looked_at:  # a bridge and an audit may share one look
+            self._looked_at, self._views = now, self._look(now, states)
+        return self._views
+
+    def _look(self, now: float, states: Sequence[str]) -> list[list[RoadUser]]:
         views: list[list[RoadUser]] = [[] for _ in range(self._count)]
         self._see_vehicles(views, now)
         self._see_backlog(views, now)
-        self._kerbs.add_to(views)
+        self._kerbs.add_to(views, states, now)
         for view in views:
             view.sort(key=_NEAREST)
         return views if self.sees_every_queue else list(map(_with_unseen, views))
