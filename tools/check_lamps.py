@@ -149,7 +149,9 @@ def faults(files, plan_log, logs):
     roots = [parse(path) for path in files]
     foes, yields, crossings = read_foes(roots[0])
     minimums = read_minimums(roots)
-    plans = {signal: Measured(states, foes[signal]) for signal, states in read_log(plan_log).items()}
+    plans = {
+        signal: Measured(states, foes[signal]) for signal, states in read_log(plan_log).items()
+    }
     for path in logs:
         for signal, states in read_log(path).items():
             plan, own = plans[signal], Measured(states, foes[signal])

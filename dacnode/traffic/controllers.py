@@ -39,7 +39,8 @@ def frozen(stored: Mapping[str, PolicyFile]) -> Controller:
 
     def likeliest(junction: Junction) -> int:
         policy = policies[junction.signal.node]
-        return int(policy.act(junction.rows(), junction.allowed, greedy=True))
+        rows, mask = junction.close_calls()
+        return mask.index(True) if sum(mask) == 1 else int(policy.act(rows, mask, greedy=True))
 
     return likeliest
 

@@ -8,11 +8,12 @@ cdef Py_ssize_t _HALTED, _NEAR, _FAR, _DISCHARGE, _WAITED, _BEYOND
 cdef Py_ssize_t _KEPT_HALTED, _KEPT_NEAR, _KEPT_DISCHARGE, _YIELDING_HALTED, _YIELDING_DISCHARGE
 cdef Py_ssize_t _DEMAND, _CURRENT, _SERVED_LOSS, _OTHER_LOSS, _SAVING, _REGRET, _CURRENT_LOAD
 cdef double _DEMAND_RANGE, _STANDING, _SOON, _LATER, _ACCELERATION, _HEADWAY, _CALL, _SLOW
-cdef double _EXPECTED_EVERY, _FEWEST_EXPECTED
+cdef double _EXPECTED_EVERY, _FEWEST_EXPECTED, _CLOSE, _CLOSE_SHARE
 cdef Py_ssize_t _MOST_SEEN, _EXPECTED_BATCHES
 
 @cython.final
 cdef class Features:
+    cdef readonly list close_calls
     cdef object _lights
     cdef list _queues
     cdef Forecast _forecast

@@ -34,6 +34,7 @@ _STANDING = HALTED
 _SOON, _LATER = 5.0, 12.0  # seconds to the line
 _HEADWAY = 2.0
 _CALL = 4.0  # seconds before a change would have to begin, for a road user not to wait
+_CLOSE, _CLOSE_SHARE = 4.0, 0.05  # person-seconds, and a share of the best forecast
 _SLOW = 0.5  # of its top speed
 _MOST_SEEN = MOST_USERS // 2
 _EXPECTED_EVERY, _EXPECTED_BATCHES = 10.0, 3  # seconds
@@ -49,6 +50,8 @@ class Features:
         self._foes = signal.conflicts.foes.astype(np.uint8)
         self._best_right: Items = plan.rights.max(0).astype(np.intp)
         self._seen = 0
+        self.close_calls: list[bool] = []
+        """By green, as of the last `rows`: it is allowed, and its forecast is near the best."""
         self._rights: Items = plan.rights.astype(np.intp)
         lanes = dict.fromkeys(lane for link in links for lane in link.entries)
         numbers = {lane: number for number, lane in enumerate(lanes)}
@@ -121,8 +124,11 @@ class Features:
             delay = forecast.delay(current, green, self._interval) if weighed else kept
             least = min(least, delay) if weighed else least
             rows[green, _SAVING] = delay
+        self.close_calls = list(allowed)
         for green in range(rows.shape[0]):
             delay = rows[green, _SAVING] if allowed[green] else least
+            if delay > least + _CLOSE + _CLOSE_SHARE * least:
+                self.close_calls[green] = False
             rows[green, _SAVING] = -delay / 30
             rows[green, _REGRET] = 3 * (math.sqrt(delay - least + 1.0) - 1.0)
         rows[current, _CURRENT], rows[current, _CURRENT_LOAD] = 1.0, math.sqrt(load)

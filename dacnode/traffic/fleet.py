@@ -15,7 +15,7 @@ from dacnode.traffic.layout import Layout
 
 _LEARNING: dict[str, Any] = {
     "exploration": 0.04,
-    "replay": 16,
+    "replay": 32,
     "critic": {"step": 0.002, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0.6},
     "actor": {
         "step": 0.012,
@@ -25,7 +25,7 @@ _LEARNING: dict[str, Any] = {
     },
 }
 # Rounds follow the decisions and not the wall clock, so a slow machine learns as a fast one does.
-_NETWORK = {"round_steps": 20, "interval": 60, "timeout": 60, "idle_after": 600}
+_NETWORK = {"round_steps": 8, "interval": 60, "timeout": 60, "idle_after": 600}
 
 
 def topology_of(layout: Layout, seed: int, shadow: bool) -> dict[str, Any]:

@@ -56,3 +56,7 @@ class Junction:
 
     def rows(self) -> Floats:
         return self._features.rows(self.queues_beyond(), self.allowed, self.now)
+
+    def close_calls(self) -> tuple[Floats, list[bool]]:
+        """The rows, and the allowed greens that the forecast cannot tell from the best."""
+        return self.rows(), self._features.close_calls

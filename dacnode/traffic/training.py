@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from dacnode.basics import Floats
 from dacnode.errors import RunError
 from dacnode.plant.access import broker_of
 from dacnode.plant.client import Plant
@@ -77,8 +78,9 @@ async def episode(
                 yield bridge.now - begin
                 if bridge.now >= end or is_gridlocked(sumo, scenario.layout.signals):
                     break
-            for pupil, reply in [(pupils[each], pupils[each].ask()) for each in due]:
-                pupil.act(await reply)
+            for pupil, reply in [(pupils[each], pupils[each].decide()) for each in due]:
+                if reply is not None:
+                    pupil.act(await reply)
             bridge.show()
             sumo.simulationStep()
         for reply in [pupil.end() for pupil in pupils.values() if pupil.has_acted]:
@@ -107,15 +109,25 @@ class _Pupil:
         self._lost += self._discount * self._junction.history.lost
         self._discount = math.exp((self._asked_at - self._junction.now) / _HORIZON)
 
-    def ask(self, last: bool = False) -> asyncio.Future[Reply]:
+    def decide(self) -> asyncio.Future[Reply] | None:
+        """Asks the node, unless the forecast leaves it only one green."""
+        junction = self._junction
+        if self._random is not None:
+            return self._ask(junction.rows(), junction.allowed)
+        rows, mask = junction.close_calls()
+        if sum(mask) > 1:
+            return self._ask(rows, mask)
+        junction.choose(mask.index(True))
+        return None
+
+    def _ask(self, rows: Floats, mask: list[bool], last: bool = False) -> asyncio.Future[Reply]:
         junction = self._junction
         reward = round(-self._lost / _REWARD_UNIT, 4)
         discount = round(max(self._discount, 1e-4), 4)  # zero would end the episode
         self._asked_at, self._lost, self._discount = junction.now, 0.0, 1.0
         outcome: dict[str, Any] = {"reward": reward, "discount": discount, "truncated": last}
         told = outcome | self._applied if self._applied else {}
-        node, rows = junction.signal.node, junction.rows()
-        return self._plant.observe(node, rows, mask=junction.allowed, **told)
+        return self._plant.observe(junction.signal.node, rows, mask=mask, **told)
 
     def act(self, reply: Reply) -> None:
         wanted, probability = cast(int | None, reply.action), None
@@ -128,4 +140,4 @@ class _Pupil:
 
     def end(self) -> asyncio.Future[Reply]:
         self._junction.refresh()
-        return self.ask(last=True)
+        return self._ask(*self._junction.close_calls(), last=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from dacnode.basics import Floats, Items
 from dacnode.traffic.lamps.clearances import Clearances, rights_of
-from dacnode.traffic.lamps.cycle import Change, Cycle
+from dacnode.traffic.lamps.cycle import USUAL_MIN_GREEN, Change, Cycle
 from dacnode.traffic.setup import Timing
 
 _USUAL_MAX_RED = 60.0
@@ -52,7 +52,9 @@ class Plan:
         self.greens = greens = tuple(least)
         self.rights = rights_of(greens)
         self._step, self._conflicts = step, conflicts
-        self.min_greens = self._whole(np.maximum(list(least.values()), max(timing.min_green, step)))
+        self.min_greens = self._whole(
+            np.maximum(list(least.values()), max(timing.min_green, USUAL_MIN_GREEN))
+        )
         self.max_red = timing.max_red or max(_USUAL_MAX_RED, *(c.longest_red for c in cycles))
         changes = [change for cycle in cycles for change in cycle.changes]
         own = Clearances(least, changes, conflicts.crossings, conflicts.foes)
