@@ -1,6 +1,6 @@
 """Checks SUMO's lamp log against the signals' own plans. It shares no code with dacnode.
 
-python tools/check_lamps.py NET [ADDITIONAL ...] --plan lamps/fixed-1.xml --lamps lamps/learned-1.xml
+python tools/check_lamps.py NET [ADDITIONAL ...] --plan fixed-1.xml --lamps learned-1.xml ...
 
 The plan's times are measured from the log of a run under the plan itself. Foes come from the
 network's right-of-way table, and stated minimum greens from the programs.

@@ -19,6 +19,7 @@ class Junction:
         self.allowed = [green == lights.green for green in range(len(signal.plan.greens))]
         """The greens that may be asked for now."""
         self.history = History(signal, lights, now)
+        self._interval = interval
         self._sensors, self._features = sensors, Features(signal, lights, self.history, interval)
 
     def see(self, users: list[RoadUser], now: float) -> bool:
@@ -30,6 +31,9 @@ class Junction:
             lights.reds.see_queues(queued, now)
         else:  # someone unseen may be waiting anywhere
             lights.reds.see_queues(range(len(self.signal.links)), now)
+        if users and users[0].distance < 0:
+            stranded = (user.link for user in users if user.distance < 0)
+            lights.let_clear(stranded, now, now + self._interval)
         if not (lights.may_change(now) and (users or lights.reds.since)):
             return False
         self.refresh()

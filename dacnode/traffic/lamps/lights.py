@@ -9,6 +9,7 @@ from dacnode.traffic.lamps.plan import Plan
 
 EARLY = 1e-4  # seconds: SUMO counts in thousandths, so a time this close has come
 _STOP = "ryYu"
+_LONGEST_EXTENSION = 8.0  # of an all-red
 
 
 class Reds:
@@ -43,14 +44,19 @@ class Lights:
     def __init__(self, plan: Plan, green: int, now: float) -> None:
         self.green, self.green_at = green, now
         """The green that is showing or on its way, and from when."""
-        self.change_length = 0.0
-        """That of the change that led to it."""
         self.state = plan.greens[green]
         self.changes_at = now
         self.reds = Reds(plan.greens)
         self._plan, self._coming = plan, [(now, self.state)]
+        self._switch = plan.switches[green][green]
+        self._opens_at = self._opens_by = -math.inf
         self._ended_at = np.where(plan.rights[green], -math.inf, now)  # for all that is known
         self._free_at = now + float(plan.min_greens[green])
+
+    @property
+    def change_length(self) -> float:
+        """That of the change that led to this green."""
+        return self._switch.length
 
     def may_change(self, now: float) -> bool:
         return now + EARLY >= self._free_at
@@ -81,8 +87,28 @@ class Lights:
         np.maximum(self._ended_at, begins + switch.ends, self._ended_at)
         self._coming = [(begins + time, state) for time, state in reversed(switch.lamps)]
         self.green, self.green_at, self.changes_at = green, begins + switch.length, begins
-        self.change_length = switch.length
+        self._switch, self._opens_at = switch, begins + switch.all_red[0]
+        self._opens_by = self._opens_at + _LONGEST_EXTENSION
         self._free_at = self.green_at + float(plan.min_greens[green])
+
+    def let_clear(self, stranded: Iterable[int], now: float, until: float) -> None:
+        """Prolongs the all-red while vehicles of these links stand inside the junction.
+
+        Traffic that drove in across them could lock it for good.
+        """
+        opens_at = self._opens_at
+        wait = min(until, self._opens_by) - opens_at
+        if (
+            now > opens_at + EARLY
+            or not wait > EARLY
+            or self._switch.must_clear.isdisjoint(stranded)
+        ):
+            return
+        later = [(time + wait, state) for time, state in self._coming if time + EARLY >= opens_at]
+        self._coming = [*later, (opens_at, self._switch.all_red[1]), *self._coming[len(later) :]]
+        self._opens_at += wait
+        self.green_at += wait
+        self._free_at += wait
 
     def advance(self, now: float) -> str:
         """Returns the state to show from now on."""

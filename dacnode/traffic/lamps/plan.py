@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,10 @@ class Switch(NamedTuple):
     """Zero, for a link that does not start."""
     lead: Floats
     """How long before the beginning a link that is already red must have ended."""
+    all_red: tuple[float, str]
+    """When the first link begins to start, and what to show if that has to wait."""
+    must_clear: frozenset[int]
+    """The links that had the right of way, and cross one that starts."""
 
     @property
     def length(self) -> float:
@@ -110,8 +115,18 @@ class Plan:
                 break
             ends = np.minimum(ends, latest)
         short_by = np.where(self._apart & starting, intergreen - starts, -math.inf).max(1)
-        lamps = self._lamps(old, new, ends, starts, red_amber)
-        return Switch(lamps, ends, starts, np.where(had == 0, short_by, -math.inf))
+        lead = np.where(had == 0, short_by, -math.inf)
+        opens = float((starts - red_amber)[starting].min(initial=math.inf))
+        times = np.r_[0, ends, ends + self._yellow, starts - red_amber, starts].clip(0).round(3)
+        show = partial(self._lamps, old, new, ends)
+        lamps = [
+            (time, show(starting, starts, red_amber, time)) for time in np.unique(times).tolist()
+        ]
+        lamps[-1] = lamps[-1][0], self.greens[new]
+        all_red = opens, show(np.zeros_like(starting), starts, red_amber, opens)
+        crossed = (had == 2) & (gets == 0) & self._conflicts.foes[:, starting].any(1)
+        must_clear = frozenset(np.flatnonzero(crossed).tolist())
+        return Switch(tuple(lamps), ends, starts, lead, all_red, must_clear)
 
     def _ending(self, had: Items, gets: Items) -> tuple[Items, Items]:
         """The links that lose their green, and for each the oncoming ones that must end first.
@@ -128,23 +143,22 @@ class Plan:
         return ending, awaited & ending[:, None]
 
     def _lamps(
-        self, old: int, new: int, ends: Floats, starts: Floats, red_amber: Floats
-    ) -> tuple[tuple[float, str], ...]:
+        self,
+        old: int,
+        new: int,
+        ends: Floats,
+        starting: Items,
+        starts: Floats,
+        red_amber: Floats,
+        time: float,
+    ) -> str:
         before, after = (np.array(list(self.greens[each])) for each in (old, new))
-        had, gets = self.rights[old], self.rights[new]
-        ending, stops = np.isfinite(ends), ends + self._yellow
-        lamps = {}
-        for time in np.unique(np.r_[0, ends, stops, starts - red_amber, starts].clip(0).round(3)):
-            now = time + _ROUNDING
-            stopped = ending & (now >= ends)
-            state = np.where(stopped | ((had + gets == 0) & (before != after)), "r", before)
-            state[stopped & (now < stops)] = "y"
-            begins = (gets > had) | (ending & (gets > 0))
-            state[begins & (now >= starts - red_amber)] = "u"
-            state = np.where(begins & (now >= starts), after, state)
-            lamps[float(time)] = "".join(state)
-        lamps[max(lamps)] = self.greens[new]
-        return tuple(lamps.items())
+        now, never_green = time + _ROUNDING, self.rights[old] + self.rights[new] == 0
+        stopped = np.isfinite(ends) & (now >= ends)
+        state = np.where(stopped | (never_green & (before != after)), "r", before)
+        state[stopped & (now < ends + self._yellow)] = "y"
+        state[starting & (now >= starts - red_amber)] = "u"
+        return "".join(np.where(starting & (now >= starts), after, state))
 
 
 def min_greens(cycles: Sequence[Cycle]) -> dict[str, float]:
