@@ -128,7 +128,7 @@ def run(arguments: Namespace) -> None:
     if arguments.gui:
         from dacnode.traffic.viewing import view
 
-        view(scenario, initial, first_seed(arguments.seed))
+        print(f"showed {view(scenario, initial, first_seed(arguments.seed)):g} s")
         return
     console = _Stages(None, None)
     study = Study(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dacnode.traffic.junction import Junction
-from dacnode.traffic.lamps.lights import EARLY, Lights
+from dacnode.traffic.lamps.lights import EARLY
 from dacnode.traffic.layout import Layout
 from dacnode.traffic.sensing.loops import Loops
 from dacnode.traffic.sensing.tracks import Tracks
@@ -23,18 +23,15 @@ class Bridge:
             if layout.sensing.kind == "loops"
             else Tracks(sumo, signals, layout.sensing, seed)
         )
-        self.junctions = []
-        for signal in signals:
-            state, greens = (
-                sumo.trafficlight.getRedYellowGreenState(signal.name),
-                signal.plan.greens,
-            )
-            lights = Lights(signal.plan, greens.index(state) if state in greens else 0, now)
-            self.junctions.append(Junction(signal, lights, self.sensors, self._interval, now))
+        self.junctions = [Junction(each, self.sensors, self._interval, now) for each in signals]
+        self._under_own_program = self.junctions
+        self._take_over(at_once=not (sumo.vehicle.getIDCount() or sumo.person.getIDCount()))
 
     def due(self) -> list[Junction]:
         """The junctions that have a choice to make now."""
         now = self.now = self._sumo.simulation.getTime()
+        if self._under_own_program:
+            self._take_over(at_once=False)
         self.sensors.sense(now)
         if now + EARLY < self._look_at:
             return []
@@ -56,3 +53,14 @@ class Bridge:
         for junction in self.due():
             junction.choose(controller(junction))
         self.show()
+
+    def _take_over(self, at_once: bool) -> None:
+        """With anyone on the roads, a program first finishes the change that it is in."""
+        junctions, self._under_own_program = self._under_own_program, []
+        for junction in junctions:
+            greens = junction.signal.plan.greens
+            state = self._sumo.trafficlight.getRedYellowGreenState(junction.signal.name)
+            if state in greens or at_once:
+                junction.lights.take_over(greens.index(state) if state in greens else 0, self.now)
+            else:
+                self._under_own_program.append(junction)

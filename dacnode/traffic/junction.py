@@ -11,9 +11,8 @@ from dacnode.traffic.sensing.view import HALTED, RoadUser, Sensors
 class Junction:
     """What a controller decides from."""
 
-    def __init__(
-        self, signal: Signal, lights: Lights, sensors: Sensors, interval: float, now: float
-    ) -> None:
+    def __init__(self, signal: Signal, sensors: Sensors, interval: float, now: float) -> None:
+        lights = Lights(signal.plan)
         self.signal, self.lights, self.now = signal, lights, now
         self.users: list[RoadUser] = []
         self.allowed = [green == lights.green for green in range(len(signal.plan.greens))]

@@ -29,23 +29,19 @@ class Trained:
 
     def fits(self, signals: Sequence[Signal]) -> bool:
         """Whether these are the signals that it was trained on."""
-        return self.policies.keys() == {signal.node for signal in signals} and all(
-            self.policies[signal.node].space.actions == len(signal.plan.greens)
-            and self.setup.greens.get(signal.node, signal.plan.greens) == signal.plan.greens
-            for signal in signals
-        )
+        greens = {signal.node: signal.plan.greens for signal in signals}
+        known = self.setup.greens or greens  # release 0.1 kept only their ids
+        return self.policies.keys() == greens.keys() and known == greens
 
     def policies_for(self, signals: Sequence[Signal]) -> dict[str, PolicyFile]:
         """Each signal's whole policy if it fits, and otherwise the shared weights."""
-        if self.fits(signals):
-            return dict(self.policies)
         shared = Policy(next(iter(self.policies.values()))).shared_only().stored
-        return {
-            signal.node: replace(
-                shared, space=replace(shared.space, actions=len(signal.plan.greens))
-            )
-            for signal in signals
-        }
+        own, policies = self.policies if self.fits(signals) else {}, {}
+        for signal in signals:
+            policy = own.get(signal.node, shared)
+            space = replace(policy.space, actions=len(signal.plan.greens))
+            policies[signal.node] = replace(policy, space=space)
+        return policies
 
 
 def read_trained(source: Path) -> Trained:

@@ -16,8 +16,8 @@ from dacnode.traffic.trained import Trained
 _DELAY = "--delay=100"  # milliseconds a step, unless the scenario has its own
 
 
-def view(scenario: Scenario, trained: Trained, seed: int) -> None:
-    """Until the scenario ends, or the window is closed."""
+def view(scenario: Scenario, trained: Trained, seed: int) -> float:
+    """Until the scenario ends, or the window is closed. Returns the seconds shown."""
     import traci  # sumo-gui is a process of its own
 
     program = sumolib.checkBinary("sumo-gui")
@@ -27,6 +27,7 @@ def view(scenario: Scenario, trained: Trained, seed: int) -> None:
         raise InputError("--gui needs a screen, and DISPLAY is not set")
     options = scenario.configuration.options
     extra = [f"--{name}" for name in ("start", "quit-on-end") if name not in options]
+    now = scenario.begin
     with scenario.command(seed, "bridge", None) as words:
         try:
             traci.start([program, *words, *extra, *[_DELAY] * ("delay" not in options)])
@@ -35,6 +36,7 @@ def view(scenario: Scenario, trained: Trained, seed: int) -> None:
         with contextlib.suppress(traci.FatalTraCIError), contextlib.closing(traci):
             bridge = Bridge(traci, scenario.layout, seed)
             controller = frozen(trained.policies_for(scenario.layout.signals))
-            while traci.simulation.getTime() < scenario.end:
+            while (now := traci.simulation.getTime()) < scenario.end:
                 bridge.control(controller)
                 traci.simulationStep()
+    return now - scenario.begin

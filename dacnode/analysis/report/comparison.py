@@ -106,7 +106,7 @@ def _charts(groups: dict[str, list[_Digest]]) -> Iterator[str]:
                 delays.setdefault(label, []).append(delay)
     if delays:
         bars = bar_chart({k: statistics.median(v) for k, v in delays.items()}, "learned", " s")
-        yield card("Delay", "Seconds lost per vehicle: the median over seeds.", bars)
+        yield card("Delay", "Seconds lost on a trip: the median over seeds.", bars)
     optima = {round(d.optimum, 9) for g in groups.values() for d in g if d.optimum is not None}
     for field, (title, caption, axis) in _CHARTS.items():
         series = []

@@ -41,17 +41,24 @@ class Reds:
 class Lights:
     """One signal's lamps. Call `request` for a green, and `advance` when `changes_at` has come."""
 
-    def __init__(self, plan: Plan, green: int, now: float) -> None:
-        self.green, self.green_at = green, now
+    def __init__(self, plan: Plan) -> None:
+        """Until `take_over`, it leaves the lamps to the signal's own program."""
+        self.green, self.green_at = 0, math.inf
         """The green that is showing or on its way, and from when."""
-        self.state = plan.greens[green]
-        self.changes_at = now
+        self.state, self.changes_at = plan.greens[0], math.inf
         self.reds = Reds(plan.greens)
-        self._plan, self._coming = plan, [(now, self.state)]
-        self._switch = plan.switches[green][green]
+        self._plan, self._coming = plan, list[tuple[float, str]]()
+        self._switch = plan.switches[0][0]
         self._opens_at = self._opens_by = -math.inf
-        self._ended_at = np.where(plan.rights[green], -math.inf, now)  # for all that is known
-        self._free_at = now + float(plan.min_greens[green])
+        self._free_at = math.inf
+
+    def take_over(self, green: int, now: float) -> None:
+        """For all that is known, the green has only just begun, and every other just ended."""
+        self.green, self.state = green, self._plan.greens[green]
+        self.green_at = self.changes_at = now
+        self._coming = [(now, self.state)]
+        self._ended_at = np.where(self._plan.rights[green], -math.inf, now)
+        self._free_at = now + float(self._plan.min_greens[green])
 
     @property
     def change_length(self) -> float:
