@@ -1,5 +1,6 @@
 """libsumo, or a plain message about how to get it."""
 
+import contextlib
 import os
 import sys
 import tempfile
@@ -8,9 +9,9 @@ from pathlib import Path
 
 from dacnode.errors import InputError
 
-os.environ.setdefault("LIBSUMO_AS_TRACI", "quiet")  # or it prints a warning about pyarrow
 try:
-    import libsumo as sumo
+    with contextlib.redirect_stdout(None):  # it warns about pyarrow, which dacnode never has it use
+        import libsumo as sumo
 except ImportError as error:
     if error.name == "libsumo":
         raise InputError('this command needs SUMO: pip install ".[sumo]"') from None
@@ -18,9 +19,6 @@ except ImportError as error:
         f"libsumo cannot load: {error}. On Debian it needs: "
         "apt install libgl1 libx11-6 libxext6 libxrender1 libatomic1"
     ) from None
-finally:
-    if os.environ["LIBSUMO_AS_TRACI"] == "quiet":  # it would also make traci an alias
-        del os.environ["LIBSUMO_AS_TRACI"]
 
 SUMO_ERRORS = sumo.TraCIException, sumo.FatalTraCIError
 

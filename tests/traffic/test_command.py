@@ -24,7 +24,7 @@ FLOWS = (
 )
 BUSES = (
     '<vType id="bus" vClass="bus"/>'
-    '<flow id="bus" type="bus" from="xs" to="-xn" begin="0" end="900" period="67" personNumber="40"/>'
+    '<flow id="bus" type="bus" from="xs" to="-xn" end="900" period="67" personNumber="40"/>'
 )
 ALONE = [f"--skip={name}" for name in ("isolated", "actuated", "max_pressure", "wave", "fixed")]
 

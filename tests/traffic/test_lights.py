@@ -2,18 +2,31 @@
 
 import itertools
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import check_lamps
+from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.engine import sumo
-from roadworks import SIDEWALKS, TURN_LANES, crossings, drive, flow, logic, scenario_of, score
+from dacnode.traffic.scenario import Files
+from roadworks import (
+    SIDEWALKS,
+    TURN_LANES,
+    crossings,
+    drive,
+    flow,
+    logic,
+    program,
+    scenario_of,
+    score,
+)
 
 CARS = flow("xw", "xe", 0.1) + flow("xn", "xs", 0.05) + flow("xe", "xs", 0.03)
 # The links are north, east, south and west: each right, straight and left.
 LEADING_LEFT = (
-    "12:rrrrrrrrrGGG 3:rrrrrrrrrGGy 35:rrrGGgrrrGGg 3:rrryyyrrryyy 15:GGgrrrGGgrrr 3:yyyrrryyyrrr"  # noqa: E501
+    "12:rrrrrrrrrGGG 3:rrrrrrrrrGGy 35:rrrGGgrrrGGg 3:rrryyyrrryyy 15:GGgrrrGGgrrr 3:yyyrrryyyrrr"
 )
 NS, EW, RED = "GGgrrrGGgrrr", "rrrGGgrrrGGg", "r" * 12
 RED_AMBER = (
@@ -35,7 +48,6 @@ PLANS = {
     "leading left": {"added": logic(LEADING_LEFT)},
     "red-amber": {"added": logic(RED_AMBER)},
     "time of day": {"added": BY_TIME_OF_DAY},
-    "nema": {"options": NEMA},
     "nema with three arms": {"options": NEMA, "arms": "wes", "routes": flow("xw", "xe", 0.1)},
     "half seconds": {
         "added": logic(f"30:{NS} 3.5:yyyrrryyyrrr 1.5:{RED} 30:{EW} 3.5:rrryyyrrryyy 1.5:{RED}"),
@@ -47,10 +59,15 @@ PLANS = {
 def restless(scenario, seed=0):
     """Asks for any green at every step. Returns each state shown, with its length."""
     choose = random.Random(seed).randrange
-    for bridge in drive(scenario, lambda junction: junction.lights.green):
-        for junction in bridge.junctions:
-            junction.lights.request(choose(len(junction.allowed)), bridge.now)
-    states = check_lamps.read_log("lamps/driven.xml")["x"]
+    with scenario.running(1, files=Files(Path(), "driven")):
+        bridge = Bridge(sumo, scenario.layout, 1)
+        while bridge.now < scenario.end:
+            bridge.due()
+            for junction in bridge.junctions:
+                junction.lights.request(choose(len(junction.allowed)), bridge.now)
+            bridge.show()
+            sumo.simulationStep()
+    (states,) = check_lamps.read_log("lamps/driven.xml").values()
     return [(state, end - start) for (start, state), (end, _) in itertools.pairwise(states)]
 
 
@@ -105,12 +122,20 @@ def test_a_crossing_clears_while_the_traffic_beside_it_goes_on():
 
 
 def test_nema_rings_show_together():
-    path = crossings(CARS, options=["--default.lanenumber=3", "--tls.default-type=NEMA"])
-    scenario = scenario_of(path)
+    layout = "--grid --grid.number=1 --grid.attach-length=150 --tls.set=A0 -L 2 --turn-lanes=1"
+    words = *layout.split(), "--no-turnarounds", "--tls.default-type=NEMA", "-o", "c.net.xml"
+    ways = itertools.permutations(["left0", "top0", "right0", "bottom0"], 2)
+    way = '<flow id="{0}{1}" from="{0}A0" to="A0{1}" end="600" period="exp(0.03)"/>'
+    path = crossings("".join(itertools.starmap(way.format, ways)))
+    subprocess.run([program("netgenerate"), *words], check=True, capture_output=True)
+    scenario = scenario_of(path, end=600)
     score(scenario, "actuated")
-    own = {state for _, state in check_lamps.read_log("lamps/actuated-1.xml")["x"]}
+    own = {state for _, state in check_lamps.read_log("lamps/actuated-1.xml")["A0"]}
     greens = set(scenario.layout.signals[0].plan.greens)
-    assert len(greens) == 8 and len(greens & own) >= 3
+    assert len(greens) == 8 and len(greens & own) >= 5
+    score(scenario, "fixed")
+    restless(scenario)
+    assert faults() == []
 
 
 def test_the_order_can_be_kept():
@@ -134,15 +159,17 @@ def test_a_queue_is_served_though_its_controller_ignores_it():
 
 def test_the_all_red_waits_for_a_vehicle_that_is_stranded_inside():
     trip = '<trip id="t" depart="0" from="xn" to="-xs"/>'
-    scenario = scenario_of(crossings(trip + flow("xw", "xe", 0.1)), end=60)
-    stranded = False
-    for _ in drive(scenario, lambda junction: int(stranded)):
+    scenario = scenario_of(crossings(trip + flow("xw", "xe", 0.1), arm=40), end=60)
+    stranded = []
+
+    def change_when_stranded(junction):
+        return len(stranded)
+
+    for _ in drive(scenario, change_when_stranded):
         if "t" in sumo.vehicle.getIDList() and not stranded:
-            stranded = sumo.vehicle.getLaneID("t").startswith(":")
-            sumo.vehicle.setSpeed(
-                "t", 0 if stranded else 3 + 9 * (sumo.vehicle.getDistance("t") < 110)
-            )
-    (_, _), (yellow_at, _), (red_at, red), (green_at, _), *_ = check_lamps.read_log(
-        Path("lamps/driven.xml")
-    )["x"]
+            stranded.extend(["t"] * sumo.vehicle.getLaneID("t").startswith(":"))
+            sumo.vehicle.setSpeed("t", 0 if stranded else 4)
+    _, (yellow_at, _), (red_at, red), (green_at, _), *_ = check_lamps.read_log("lamps/driven.xml")[
+        "x"
+    ]
     assert (red, red_at - yellow_at, green_at - red_at) == (RED, 3, 8)

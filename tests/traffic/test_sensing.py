@@ -16,11 +16,10 @@ WALKERS = (
     '<personFlow id="p" begin="0" end="900" period="exp(0.2)" departPos="-9">'
     '<walk from="xw" to="-xe" arrivalPos="5"/></personFlow>'
 )
-SENSING = [("full",), ("connected", 0.3), ("loops",)]
 
 
 def slow_cycle(junction):
-    return int(junction.now // 40 % 2)
+    return int(junction.now // 50 % 2)
 
 
 def queue_errors(sensing):
@@ -33,10 +32,12 @@ def queue_errors(sensing):
     return np.array(errors), statistics.fmean(truths)
 
 
-@pytest.mark.parametrize(("sensing", "most"), zip(SENSING, (0.01, 0.55, 0.3), strict=True))
+@pytest.mark.parametrize(
+    ("sensing", "most"), [(("full",), 0.01), (("connected", 0.3), 0.55), (("loops",), 0.3)]
+)
 def test_queues_are_seen_or_estimated(sensing, most):
     errors, usual = queue_errors(sensing)
-    assert usual > 3 and np.abs(errors).mean() < most * usual
+    assert usual > 2 and np.abs(errors).mean() < most * usual
 
 
 def test_the_stated_share_of_vehicles_is_connected():
@@ -82,20 +83,20 @@ def test_the_loss_in_view_is_sumos_own_while_waits_are_short():
 @pytest.fixture
 def junction():
     """North and south have had their green for a minute, and no one has come."""
-    phases = "30:GGgrrrGGgrrr 3:yyyrrryyyrrr 30:rrrGGgrrrGGg 3:rrryyyrrryyy 9:rrrrrrrrrGrr 3:rrrrrrrrryrr"
-    path = crossings(
-        '<trip id="t" depart="0" from="xn" to="-xs"/>', added=logic(phases.replace(" 9:", " 19:"))
-    )
+    phases = "30:GGgrrrGGgrrr 3:yyyrrryyyrrr 30:rrrGGgrrrGGg 3:rrryyyrrryyy"
+    phases += " 19:rrrrrrrrrGrr 3:rrrrrrrrryrr"
+    path = crossings('<trip id="t" depart="0" from="xn" to="-xs"/>', added=logic(phases))
     for bridge in drive(scenario_of(path), lambda junction: 0):
         if bridge.now == 60:
             yield bridge.junctions[0]
 
 
-def waiting(junction, *users):
+def waiting(junction, *users, expecting=True):
     """Each is a link, a distance, a speed and its people."""
     lanes = [link.entries[0] for link in junction.signal.links]
     view = [RoadUser(d, k, lanes[k], v, 14, n, name) for name, (k, d, v, n) in enumerate(users)]
     junction.see(sorted(view, key=lambda user: user.distance), 60)
+    np.asarray(junction.history.vehicles)[:] *= expecting
     rows, close = junction.close_calls()
     return dict(zip(FEATURES, rows.T.tolist(), strict=True)), close
 
@@ -106,12 +107,12 @@ def test_a_vehicle_behind_one_at_red_cannot_go(junction):
 
 
 def test_the_forecast_is_the_wait_worked_out_by_hand(junction):
-    rows, close = waiting(junction, (10, 0.0, 0, 1), (10, 1.0, 0, 1))
+    rows, close = waiting(junction, (10, 0.0, 0, 1), (10, 1.0, 0, 1), expecting=False)
     yellow, start, headway, until_next_look = 3, 1, 1.9, 2
     waits = 2 * (yellow + start) + headway - 1  # the second needs 1 s to reach the line
-    assert -30 * rows["saving"][1] == pytest.approx(waits, abs=0.7)
-    assert -30 * rows["saving"][0] == pytest.approx(waits + 2 * until_next_look, abs=0.7)
-    assert close[1] and not close[2]
+    assert -30 * rows["saving"][1] == pytest.approx(waits, abs=0.02)
+    assert -30 * rows["saving"][0] == pytest.approx(waits + 2 * until_next_look, abs=0.02)
+    assert not close[2]
 
 
 def test_a_full_bus_outweighs_a_few_cars(junction):

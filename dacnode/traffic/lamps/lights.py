@@ -91,7 +91,7 @@ class Lights:
             return
         switch = plan.switches[self.green][green]
         begins = max(now, float((self._ended_at + switch.lead).max()))
-        np.maximum(self._ended_at, begins + switch.ends, self._ended_at)
+        self._ended_at = np.maximum(self._ended_at, begins + switch.ends)
         self._coming = [(begins + time, state) for time, state in reversed(switch.lamps)]
         self.green, self.green_at, self.changes_at = green, begins + switch.length, begins
         self._switch, self._opens_at = switch, begins + switch.all_red[0]

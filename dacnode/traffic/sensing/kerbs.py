@@ -9,8 +9,8 @@ from dacnode.traffic.roads import Signal
 from dacnode.traffic.sensing.view import RoadUser, Sumo
 
 _WALKING = 1.3  # m/s
-_FIRST_GAP, _GAP_SHARE = 60.0, 0.3  # seconds between people, and the weight of the latest gap
-_SHORTEST_GAP = 2.0
+_SHORTEST_GAP = 2.0  # seconds between people
+_GAPS_REMEMBERED = 6
 
 _Crossing = tuple[int, int]  # a signal's number, and its link
 
@@ -43,7 +43,8 @@ class Kerbs:
 class _Button:
     red_since: float
     pressed_at: float | None = None
-    gap: float = _FIRST_GAP
+    gap: float = 0.0
+    presses: int = 0
 
 
 class PushButtons(Kerbs):
@@ -62,7 +63,7 @@ class PushButtons(Kerbs):
             elif (signal, link) in pressed:
                 if button.pressed_at is None:
                     gap = max(now - button.red_since, _SHORTEST_GAP)
-                    button.pressed_at = now
-                    button.gap += _GAP_SHARE * (gap - button.gap)
+                    button.pressed_at, button.presses = now, button.presses + 1
+                    button.gap += (gap - button.gap) / min(button.presses, _GAPS_REMEMBERED)
                 for place in range(1 + int((now - button.pressed_at) / button.gap)):
                     views[signal].append(RoadUser(0.0, link, "", 0.0, _WALKING, 1.0, (link, place)))
