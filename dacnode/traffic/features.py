@@ -35,9 +35,11 @@ _SOON, _LATER = 5.0, 12.0  # seconds to the line
 _HEADWAY = 2.0
 _CALL = 4.0  # seconds before a change would have to begin, for a road user not to wait
 _CLOSE, _CLOSE_SHARE = 4.0, 0.05  # person-seconds, and a share of the best forecast
+_SAVING_UNIT, _REGRET_SCALE = 30.0, 3.0  # so that the forecast outweighs the counts at first
 _SLOW = 0.5  # of its top speed
 _MOST_SEEN = MOST_USERS // 2
 _EXPECTED_EVERY, _EXPECTED_BATCHES = 10.0, 3  # seconds
+_EMPTY_START = 60.0  # seconds with no arrivals, so that the first few are not taken for a flood
 _FEWEST_EXPECTED = 0.1  # vehicles in a batch
 
 
@@ -56,9 +58,8 @@ class Features:
         lanes = dict.fromkeys(lane for link in links for lane in link.entries)
         numbers = {lane: number for number, lane in enumerate(lanes)}
         self._queues = [{lane: numbers[lane] for lane in link.entries} for link in links]
-        self._usual_queue: Items = np.array(
-            [min(each.values(), default=-1) for each in self._queues]
-        )
+        usual = [min(each.values(), default=-1) for each in self._queues]
+        self._usual_queue: Items = np.array(usual, np.intp)
         self._waits, least = plan.travel_times()
         yields = np.ascontiguousarray(signal.conflicts.yields, np.uint8)
         self._forecast = Forecast(self._rights, self._waits, least, yields, len(lanes))
@@ -129,8 +130,8 @@ class Features:
             delay = rows[green, _SAVING] if allowed[green] else least
             if delay > least + _CLOSE + _CLOSE_SHARE * least:
                 self.close_calls[green] = False
-            rows[green, _SAVING] = -delay / 30
-            rows[green, _REGRET] = 3 * (math.sqrt(delay - least + 1.0) - 1.0)
+            rows[green, _SAVING] = -delay / _SAVING_UNIT
+            rows[green, _REGRET] = _REGRET_SCALE * (math.sqrt(delay - least + 1.0) - 1.0)
         rows[current, _CURRENT], rows[current, _CURRENT_LOAD] = 1.0, math.sqrt(load)
         return table.round(3)
 
@@ -162,7 +163,7 @@ class Features:
     def _expect_arrivals(self) -> None:
         """Adds those who are not in view yet, at the recent rate of each link."""
         forecast, history, k = self._forecast, self._history, self._seen
-        share = _EXPECTED_EVERY / (history.watched + 6 * _EXPECTED_EVERY)
+        share = _EXPECTED_EVERY / (history.watched + _EMPTY_START)
         for batch in range(_EXPECTED_BATCHES):
             for link in range(forecast.room.shape[0]):
                 size = share * history.vehicles[link]
@@ -182,11 +183,8 @@ class Features:
         for k in range(self._seen):
             link, queue, people = forecast.link[k], forecast.queue[k], forecast.people[k]
             halted, right = self._speed[k] < _STANDING, rights[green, link]
-            if (
-                right
-                and self._distance[k] >= 0.0
-                and (halted or self._distance[k] <= _DEMAND_RANGE)
-            ):
+            distance = self._distance[k]
+            if right and distance >= 0.0 and (halted or distance <= _DEMAND_RANGE):
                 row[_DEMAND] += people
             if forecast.behind[k] >= 0:
                 right = min(right, self._goes[forecast.behind[k]])

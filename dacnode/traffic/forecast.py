@@ -18,7 +18,7 @@ _STOP_COST, _FULL_STOP = 3.0, 4.0  # for getting back to speed, after a wait of 
 _ONCOMING_WITHIN = 12.0
 _BIN, _BINS = 2.0, 32
 _HORIZON, _LEFT_OVER = 90.0, 30.0  # the second is the further wait of whoever is still there
-_HOLDS = 4  # lengths tried for the current green, each twice the last
+_HOLDS = 4  # lengths tried for the current green; any other is tried at two
 
 
 class Forecast:
@@ -46,7 +46,7 @@ class Forecast:
         self._left, self._leaves = np.zeros((2, _MOST_USERS))
         self._free_at, self._next_at = np.zeros((2, queues))
         self._oncoming, self._passed = np.zeros((2, rights.shape[1]))
-        self._served = np.zeros(_BINS)
+        self._served, self._best_end = np.zeros(_BINS), 0.0
 
     def delay(self, current: int, green: int, interval: float) -> float:
         """In person-seconds, with the best of a few lengths for `green`."""
@@ -79,9 +79,8 @@ class Forecast:
         for k in range(self.count):
             left = self._left[k]
             wait = max(0.0, (left if left < _HORIZON else _HORIZON + _LEFT_OVER) - self.ready[k])
-            total += self.people[k] * (
-                wait + _STOP_COST * self.pace[k] * min(1.0, wait / _FULL_STOP)
-            )
+            stop = _STOP_COST * self.pace[k] * min(1.0, wait / _FULL_STOP)
+            total += self.people[k] * (wait + stop)
         return total
 
     def _project(self, current: int, green: int, now: float) -> None:
@@ -116,9 +115,8 @@ class Forecast:
                 self._passed[link] += self.size[k]
                 if self._passed[link] > self.room[link] + now / _BLOCKED_HEADWAY:
                     headway, time = _BLOCKED_HEADWAY, max(time, now + _BLOCKED_HEADWAY)
-                time = self._next_at[queue] = max(
-                    time, self._next_at[queue] + headway * self.size[k]
-                )
+                time = max(time, self._next_at[queue] + headway * self.size[k])
+                self._next_at[queue] = time
             leaves[k] = min(time, _NEVER)
 
     def _most_oncoming(self, link: int) -> float:

@@ -28,7 +28,7 @@ class History:
     def __init__(self, signal: Signal, lights: Lights, now: float) -> None:
         links = len(signal.links)
         self.lost = 0.0
-        """The person-seconds lost in view since the look before."""
+        """The person-seconds lost in view since the look before, each at its urgency."""
         self.vehicles, self.people, self.notice = np.zeros((3, links))
         """Recent arrivals, and how many seconds before the line they came into view."""
         self.watched = 0.0
@@ -47,6 +47,8 @@ class History:
         self._followed_at, self._loss_rate = now, 0.0
         self._known: dict[Hashable, tuple[float, float]] = {}
         self.urgency = np.ones(MOST_USERS)
+        """By road user: what its lost second counts for. A long wait, or a queue across other
+        roads, stands for people further back whom the signal cannot see."""
 
     def follow(self, users: list[RoadUser], now: float) -> None:
         """Whoever slows down is charged at once for getting back to speed, in view or not."""

@@ -26,7 +26,7 @@ class Junction:
         self.users, self.now, lights = users, now, self.lights
         self.history.follow(users, now)
         if self._sensors.sees_every_queue:
-            queued = [user[1] for user in users if user[3] < HALTED and user[0] >= 0]
+            queued = [user.link for user in users if user.speed < HALTED and user.distance >= 0]
             lights.reds.see_queues(queued, now)
         else:  # someone unseen may be waiting anywhere
             lights.reds.see_queues(range(len(self.signal.links)), now)

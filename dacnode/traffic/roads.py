@@ -147,7 +147,7 @@ def _storage(road: Any) -> float:
         road = feeders[0]
         onward = [each for each, ways in road.getOutgoing().items() if _is_onward(each, ways)]
         if len(feeders) > 1 or len(onward) > 1:
-            return length
+            return float(length)
     return math.inf
 
 

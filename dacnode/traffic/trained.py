@@ -45,9 +45,9 @@ class Trained:
 
 
 def read_trained(source: Path) -> Trained:
-    paths = (
-        {each.name: each.path for each in node_folders(source)} if source.is_dir() else {"": source}
-    )
+    paths = {"": source}
+    if source.is_dir():
+        paths = {each.name: each.path for each in node_folders(source)}
     stored = {name: Policy.load(path).stored for name, path in paths.items()}
     features = {policy.space.features for policy in stored.values()}
     if not features <= {FEATURES, FEATURES[:_FIRST_FEATURES]}:

@@ -88,7 +88,7 @@ async def episode(
 
 
 class _Pupil:
-    """One signal's conversation with its node, which is asked only when there is a choice.
+    """One signal's conversation with its node, which is asked only about close calls.
 
     With `random`, a cyclic controller drives, and the node only watches.
     """

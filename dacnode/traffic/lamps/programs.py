@@ -40,7 +40,7 @@ class Programs:
 
     def timetables(self, without: Collection[str], renamed: Collection[str] = ()) -> list[Element]:
         """A timetable for each signal but those `without`. The `renamed` run their variants."""
-        elements = []
+        elements: list[Element] = []
         for signal, original in self._switched.items():
             if signal in without:
                 continue
