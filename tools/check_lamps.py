@@ -87,7 +87,8 @@ def spells(states, link, letters):
 class Measured:
     """The times that one signal kept in one log."""
 
-    def __init__(self, states, foes):
+    def __init__(self, states, foes, unseen=()):
+        """`unseen` are states of the program that the log may be too short to have."""
         links = range(len(states[0][1]))
         greens = [spells(states, link, GREEN) for link in links]
         self.times = defaultdict(list)  # by what was timed: how long, and when
@@ -114,7 +115,7 @@ class Measured:
                             self.straight.add(key)
         self.together = {
             (first, second, state[first] == state[second] == "G")
-            for state in {state for _, state in states}
+            for state in {state for _, state in states}.union(unseen)
             for first, second in foes
             if state[first] in GREEN and state[second] in GREEN
         }
@@ -148,9 +149,13 @@ def faults(files, plan_log, logs):
     """Yields a line for each. `files` are the network, and then the additional files."""
     roots = [parse(path) for path in files]
     foes, yields, crossings = read_foes(roots[0])
-    minimums = read_minimums(roots)
+    minimums, phases = read_minimums(roots), {}
+    for program in itertools.chain.from_iterable(root.iter("tlLogic") for root in roots):
+        states = [phase.get("state") for phase in program.iter("phase")]
+        phases[program.get("id")] = states or phases[program.get("id")]
     plans = {
-        signal: Measured(states, foes[signal]) for signal, states in read_log(plan_log).items()
+        signal: Measured(states, foes[signal], phases[signal])
+        for signal, states in read_log(plan_log).items()
     }
     for path in logs:
         for signal, states in read_log(path).items():

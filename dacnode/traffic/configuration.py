@@ -124,7 +124,9 @@ def _normalised(path: Path) -> dict[str, str]:
     """SUMO writes the file out again, with one name for each option."""
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "saved.sumocfg")
-        start(["-c", str(path.absolute()), "--save-configuration", str(saved)], path)
+        start(
+            ["-c", str(path.absolute()), "--verbose=false", f"--save-configuration={saved}"], path
+        )
         elements = ElementTree.parse(saved).iterfind(".//*[@value]")
         return {each.tag: unquote(each.attrib["value"]) for each in elements}
 

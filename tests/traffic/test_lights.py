@@ -33,6 +33,13 @@ RED_AMBER = (
     f"30(12-50):{NS} 4:yyyrrryyyrrr 3:{RED} 1:rrruuurrruuu "
     f"20(8-40):{EW} 3:rrryyyrrryyy 1:{RED} 2:uuurrruuurrr"
 )
+STAGGERED = (  # as a city's plans are: links end and start one after another
+    f"30:{NS} 3:yygrrrGGgrrr 2:rrGrrrGGGrrr 3:rryrrrGyyrrr 2:rrrrrrGrrrrr 3:rrrGGgyrrrrr "
+    f"3:rrrGGgrrrrrr 30:{EW} 3:rrryyyrrryyy 2:{RED}"
+)
+LATE_END = (  # the left turns are cleared out for 7 s before anyone else may start
+    f"30:{NS} 3:yyGrrryyGrrr 7:rrGrrrrrGrrr 3:rryrrrrryrrr 30:{EW} 3:rrryyyrrryyy"
+)
 BY_TIME_OF_DAY = (
     logic(f"20:{NS} 3:yyyrrryyyrrr 40:{EW} 3:rrryyyrrryyy", name="am")
     + logic(f"40:{NS} 4:yyyrrryyyrrr 20:{EW} 4:rrryyyrrryyy", name="pm")
@@ -47,6 +54,8 @@ PLANS = {
     "protected turns": {"options": ["--default.lanenumber=3", "--tls.left-green.time=8"]},
     "leading left": {"added": logic(LEADING_LEFT)},
     "red-amber": {"added": logic(RED_AMBER)},
+    "staggered": {"added": logic(STAGGERED)},
+    "late end": {"added": logic(LATE_END)},
     "time of day": {"added": BY_TIME_OF_DAY},
     "nema with three arms": {"options": NEMA, "arms": "wes", "routes": flow("xw", "xe", 0.1)},
     "half seconds": {

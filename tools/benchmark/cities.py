@@ -20,10 +20,11 @@ from dacnode.traffic.configuration import read_configuration
 from dacnode.traffic.scoring import BASELINES
 
 _OUT = Path("runs/cities")
-_STUDIES = {  # the plans need no sensing or training, so they run in the first only
+_NO_BASELINES = [f"--skip={name}" for name in BASELINES]
+_STUDIES = {  # the plans need no sensing or training, so the first study's runs stand for all
     "full": ["--skip=isolated"],
-    "loops": ["--sensing=loops", "--skip=isolated", "--skip=fixed", "--skip=actuated"],
-    "hour": ["--hours=1", *(f"--skip={name}" for name in BASELINES)],
+    "loops": ["--sensing=loops", "--skip=isolated", *_NO_BASELINES],
+    "hour": ["--hours=1", *_NO_BASELINES],
 }
 
 
@@ -74,7 +75,7 @@ def _check_lamps(name: str, path: Path, out: Path) -> dict:
 def _report(name: str, results: list[dict], rivals: list[str]) -> float:
     """A controller's figures come from the first two results that have it."""
     delays, cells = {}, []
-    for controller in dict.fromkeys(each for result in results for each in result["delay"]):
+    for controller in "learned", *rivals:
         own = [result for result in results if controller in result["delay"]][:2]
         delays[controller] = [each for run in own for each in run["delay_by_seed"][controller]]
         mean, _, high = mean_and_interval(delays[controller])

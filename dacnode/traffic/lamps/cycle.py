@@ -64,12 +64,18 @@ def read_cycle(program: Element, crossings: Collection[int]) -> Cycle:
         return _combined_rings(program)
     runs = _runs(program.findall("phase"))
     steady = [run for run in runs if run.is_steady]
+    fleeting = {run for run in steady if run.duration < USUAL_MIN_GREEN and not run.has_range}
+    if len(fleeting) < len(steady):  # they are steps of a change, unless the program has no others
+        steady = [run for run in steady if run not in fleeting]
     passing = set()
     for run in steady:
-        for _, after in _paths(run, steady):
-            if _only_clears(after, run, crossings):
+        for between, after in _paths(run, steady):
+            # A turn that is protected before others' yellow has ended is only being cleared out.
+            shown = _strongest([run.state, *(state for state, _ in between)])
+            protected = "".join(b if a == "g" else a for a, b in zip(run.state, shown, strict=True))
+            if _only_clears(after, protected, after in run.following, crossings):
                 passing.add(after)
-            elif _only_clears(run, after, crossings):
+            elif _only_clears(run, after.state, False, crossings):
                 passing.add(run)
     greens = [run for run in steady if run not in passing]
     min_greens: dict[str, float] = {}
@@ -138,19 +144,13 @@ def _paths(start: _Run, ends: Collection[_Run]) -> Iterator[tuple[tuple[Shown, .
             seen.update(run.following)
 
 
-def _only_clears(run: _Run, neighbour: _Run, crossings: Collection[int]) -> bool:
-    """A pedestrians' clearance, an early start or a late end: it adds nothing to its neighbour."""
-    if run.has_range:
+def _only_clears(run: _Run, beside: str, follows_it: bool, crossings: Collection[int]) -> bool:
+    """A pedestrians' clearance, an early start or a late end adds nothing to the state beside it."""
+    if run.has_range or _covers(run.state, beside) or not _covers(beside, run.state):
         return False
-    if run.duration < USUAL_MIN_GREEN:  # too short to be there for a protected turn
-        unprotected = run.state.replace("G", "g")
-        return _covers(neighbour.state, unprotected) and run.duration < neighbour.duration
-    if _covers(run.state, neighbour.state):
-        return False
-    pairs = enumerate(zip(run.state, neighbour.state, strict=True))
+    pairs = enumerate(zip(run.state, beside, strict=True))
     for_walkers = all(link in crossings for link, (own, other) in pairs if own != other)
-    is_clearance = for_walkers and run in neighbour.following
-    return _covers(neighbour.state, run.state) and (is_clearance or run.duration <= _BRIEF)
+    return (for_walkers and follows_it) or run.duration <= _BRIEF
 
 
 def _serve_the_rest(runs: list[_Run], min_greens: dict[str, float]) -> None:
@@ -205,7 +205,11 @@ def _combined_rings(program: Element) -> Cycle:
 
 
 def _together(phases: Collection[Element]) -> str:
-    lamps = zip(*(phase.attrib["state"] for phase in phases), strict=True)
+    return _strongest([phase.attrib["state"] for phase in phases])
+
+
+def _strongest(states: Collection[str]) -> str:
+    lamps = zip(*states, strict=True)
     return "".join(max(each, key=lambda lamp: (RIGHTS.get(lamp, 0), lamp)) for each in lamps)
 
 
