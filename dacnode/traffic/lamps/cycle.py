@@ -145,7 +145,7 @@ def _paths(start: _Run, ends: Collection[_Run]) -> Iterator[tuple[tuple[Shown, .
 
 
 def _only_clears(run: _Run, beside: str, follows_it: bool, crossings: Collection[int]) -> bool:
-    """A pedestrians' clearance, an early start or a late end adds nothing to the state beside it."""
+    """A crossing's clearance, an early start or a late end adds nothing to the state beside it."""
     if run.has_range or _covers(run.state, beside) or not _covers(beside, run.state):
         return False
     pairs = enumerate(zip(run.state, beside, strict=True))
