@@ -35,6 +35,8 @@ _SOON, _LATER = 5.0, 12.0  # seconds to the line
 _HEADWAY = 2.0
 _CALL = 4.0  # seconds before a change would have to begin, for a road user not to wait
 _CLOSE, _CLOSE_SHARE = 4.0, 0.05  # person-seconds, and a share of the best forecast
+# In a jam the view stays full whatever is chosen, so the reward cannot teach a policy to do better.
+_WIDEST_CLOSE = 15.0
 _SAVING_UNIT, _REGRET_SCALE = 30.0, 3.0  # so that the forecast outweighs the counts at first
 _SLOW = 0.5  # of its top speed
 _MOST_SEEN = MOST_USERS // 2
@@ -128,7 +130,7 @@ class Features:
         self.close_calls = list(allowed)
         for green in range(rows.shape[0]):
             delay = rows[green, _SAVING] if allowed[green] else least
-            if delay > least + _CLOSE + _CLOSE_SHARE * least:
+            if delay > least + min(_CLOSE + _CLOSE_SHARE * least, _WIDEST_CLOSE):
                 self.close_calls[green] = False
             rows[green, _SAVING] = -delay / _SAVING_UNIT
             rows[green, _REGRET] = _REGRET_SCALE * (math.sqrt(delay - least + 1.0) - 1.0)

@@ -13,6 +13,13 @@ from dacnode.topology.topology import Topology
 from dacnode.traffic.features import FEATURES
 from dacnode.traffic.layout import Layout
 
+# Close calls differ by far less than arrivals do. At the default steps, weights follow the noise.
+_LEARNING: dict[str, Any] = {
+    "exploration": 0.04,
+    "replay": 32,
+    "critic": {"step": 0.002, "taper": {"after": 100, "power": 1, "floor": 0.2}, "decay": 0.6},
+    "actor": {"step": 0.012, "taper": {"after": 2000, "power": 1, "floor": 0.05}, "decay": 0.6},
+}
 # Rounds follow the decisions and not the wall clock, so a slow machine learns as a fast one does.
 _NETWORK = {"round_steps": 8, "interval": 60, "timeout": 60, "idle_after": 600}
 
@@ -20,7 +27,7 @@ _NETWORK = {"round_steps": 8, "interval": 60, "timeout": 60, "idle_after": 600}
 def topology_of(layout: Layout, seed: int, shadow: bool) -> dict[str, Any]:
     env = {"kind": "mqtt", "features": list(FEATURES), "mode": "shadow" if shadow else "lockstep"}
     # Another controller's choices say too little about one junction to fit weights of its own.
-    defaults = {"env": env, "actor": {"correction": not shadow}}
+    defaults = _LEARNING | {"env": env, "actor": _LEARNING["actor"] | {"correction": not shadow}}
     if shadow:
         defaults["traces"] = {"follow_on_cap": 1}
     return {
