@@ -60,16 +60,20 @@ def read_foes(net):
     return foes, yields, crossings
 
 
-def read_minimums(roots):
-    """By signal and state: the minimum of a phase that its program lets run longer."""
-    stated = {}
+def read_programs(roots):
+    """By signal: its programs' states, and the minimum of each that a program lets run longer.
+
+    Where several programs of one signal have a state, the least of their minimums holds.
+    """
+    programs = {}
     for program in itertools.chain.from_iterable(root.iter("tlLogic") for root in roots):
-        stated[program.get("id")] = minimums = {}
+        minimums = programs.setdefault(program.get("id"), {})
         for state, run in itertools.groupby(program.iter("phase"), lambda p: p.get("state")):
             ranges = [(float(p.get("minDur", 0)), float(p.get("maxDur", 0))) for p in run]
-            if any(least < most for least, most in ranges) and program.get("type") != "NEMA":
-                minimums[state] = sum(least for least, _ in ranges)
-    return stated
+            stated = any(least < most for least, most in ranges) and program.get("type") != "NEMA"
+            least = sum(least for least, _ in ranges) if stated else 0
+            minimums[state] = min(filter(None, (least, minimums.get(state))), default=0)
+    return programs
 
 
 def spells(states, link, letters):
@@ -149,12 +153,9 @@ def faults(files, plan_log, logs):
     """Yields a line for each. `files` are the network, and then the additional files."""
     roots = [parse(path) for path in files]
     foes, yields, crossings = read_foes(roots[0])
-    minimums, phases = read_minimums(roots), {}
-    for program in itertools.chain.from_iterable(root.iter("tlLogic") for root in roots):
-        states = [phase.get("state") for phase in program.iter("phase")]
-        phases[program.get("id")] = states or phases[program.get("id")]
+    programs = read_programs(roots)
     plans = {
-        signal: Measured(states, foes[signal], phases[signal])
+        signal: Measured(states, foes[signal], programs[signal])
         for signal, states in read_log(plan_log).items()
     }
     for path in logs:
@@ -169,7 +170,7 @@ def faults(files, plan_log, logs):
                 if not {(first, second, protected), (first, second, True)} & plan.together:
                     found.append(f"foes {first} and {second} are green together")
             for (start, state), (end, _) in itertools.pairwise(states[1:]):
-                if end - start < minimums.get(signal, {}).get(state, 0) - SLACK:
+                if end - start < programs[signal].get(state, 0) - SLACK:
                     found.append(f"at {start:g} s, {state} is shorter than its minDur")
             yield from (f"{Path(path).name}: {signal}: {text}" for text in found)
 

@@ -35,6 +35,7 @@ class _Digest:
     optimum: float | None
     gap: float | None
     delay: dict[str, float]
+    delay_per: str
 
 
 def comparison_page(runs: Iterable[Run]) -> str:
@@ -87,6 +88,7 @@ def _digest(run: Run) -> _Digest:
         statistics.fmean(each.optimum for each in scored) if scored else None,
         mean_gap(final_values(run, scored)),
         run.delay,
+        run.delay_per,
     )
 
 
@@ -98,15 +100,15 @@ def _label(digest: _Digest, varied: list[str]) -> str:
 
 
 def _charts(groups: dict[str, list[_Digest]]) -> Iterator[str]:
-    delays: dict[str, list[float]] = {}
+    delays: dict[str, dict[str, list[float]]] = {}
     for number, group in enumerate(groups.values(), 1):
         for digest in group:
             for controller, delay in digest.delay.items():
                 label = controller if len(groups) == 1 else f"{number}: {controller}"
-                delays.setdefault(label, []).append(delay)
-    if delays:
-        bars = bar_chart({k: statistics.median(v) for k, v in delays.items()}, "learned", " s")
-        yield card("Delay", "Seconds lost on a trip: the median over seeds.", bars)
+                delays.setdefault(digest.delay_per, {}).setdefault(label, []).append(delay)
+    for unit, runs in delays.items():
+        bars = bar_chart({k: statistics.median(v) for k, v in runs.items()}, "learned", " s")
+        yield card("Delay", f"Seconds lost per {unit}: the median over seeds.", bars)
     optima = {round(d.optimum, 9) for g in groups.values() for d in g if d.optimum is not None}
     for field, (title, caption, axis) in _CHARTS.items():
         series = []

@@ -63,6 +63,22 @@ def read_cycle(program: Element, crossings: Collection[int]) -> Cycle:
     if program.get("type") == "NEMA":
         return _combined_rings(program)
     runs = _runs(program.findall("phase"))
+    greens = _greens(runs, crossings)
+    min_greens: dict[str, float] = {}
+    for run in greens:
+        min_greens[run.state] = max(min_greens.get(run.state, 0), run.min_green())
+    changes = [
+        Change(run.state, between, after.state)
+        for run in greens
+        for between, after in _paths(run, greens)
+    ]
+    _serve_the_rest(runs, min_greens)
+    extensible = [run.longest for run in greens if not run.has_range]
+    return Cycle(min_greens, changes, _longest_red(runs), extensible)
+
+
+def _greens(runs: list[_Run], crossings: Collection[int]) -> list[_Run]:
+    """Those that are steady, last long enough, and do more than clear the junction."""
     steady = [run for run in runs if run.is_steady]
     fleeting = {run for run in steady if run.duration < USUAL_MIN_GREEN and not run.has_range}
     if len(fleeting) < len(steady):  # they are steps of a change, unless the program has no others
@@ -77,18 +93,7 @@ def read_cycle(program: Element, crossings: Collection[int]) -> Cycle:
                 passing.add(after)
             elif _only_clears(run, after.state, False, crossings):
                 passing.add(run)
-    greens = [run for run in steady if run not in passing]
-    min_greens: dict[str, float] = {}
-    for run in greens:
-        min_greens[run.state] = max(min_greens.get(run.state, 0), run.min_green())
-    changes = [
-        Change(run.state, between, after.state)
-        for run in greens
-        for between, after in _paths(run, greens)
-    ]
-    _serve_the_rest(runs, min_greens)
-    extensible = [run.longest for run in greens if not run.has_range]
-    return Cycle(min_greens, changes, _longest_red(runs), extensible)
+    return [run for run in steady if run not in passing]
 
 
 def _covers(state: str, other: str) -> bool:

@@ -51,6 +51,7 @@ class Lights:
         self._switch = plan.switches[0][0]
         self._opens_at = self._opens_by = -math.inf
         self._free_at = math.inf
+        self._ended_at = np.full(plan.rights[0].shape, -math.inf)
 
     def take_over(self, green: int, now: float) -> None:
         """For all that is known, the green has only just begun, and every other just ended."""
