@@ -29,13 +29,16 @@ def summarise(
     scores: dict[tuple[Exact, bytes], float] = {}
     shared = {name: np.array(p.shared) / (p.actor.temperature or 1) for name, p in policies.items()}
     running = {name for name in shared if results[name]["state"] != "crashed"}
+    extremes = []  # in an open fleet, any node may be another's neighbour
+    if topology.fleet.graph.is_open and running:
+        extremes = [side([shared[name] for name in running], axis=0) for side in (np.min, np.max)]
     nodes = {}
     for name, own in results.items():
         entry = nodes[name] = dict(own)
         plan = topology.plan(name)
         if name in running:
-            others = running.intersection(topology.graph.senders[name])
-            distances = (np.abs(shared[name] - shared[other]).max(initial=0) for other in others)
+            heard = (shared[k] for k in topology.graph.senders[name] if k in running)
+            distances = (np.abs(shared[name] - other).max(initial=0) for other in extremes or heard)
             entry["final_disagreement"] = float(max(distances, default=0))
         if plan.task.model is not None and "policy" in own and plan.settings.discount is not None:
             key = id(plan.task.model), repr(plan.settings.discount)

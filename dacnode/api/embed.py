@@ -5,7 +5,7 @@ import concurrent.futures
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from dacnode.learning.policy import Policy
 from dacnode.learning.space import Action, Observation
 from dacnode.node import status
 from dacnode.storage.files import RUNS
+from dacnode.tasks.readings import checked_position
 
 
 class EmbeddedNode:
@@ -79,6 +80,16 @@ class EmbeddedNode:
             self._daemon.wake()
 
         self._call(step)
+
+    def locate(self, position: Sequence[float] | Mapping[str, float]) -> None:
+        """Says where the node is: in metres, or by `latitude` and `longitude`."""
+        point = checked_position(position)
+
+        def move() -> None:
+            self._daemon.node.agent.position = point
+            self._daemon.wake()
+
+        self._call(move)
 
     def status(self) -> dict[str, Any]:
         return self._call(lambda: status.status(self._daemon.node, self._daemon.loop.time()))

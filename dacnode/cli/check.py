@@ -16,13 +16,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     topology = read_topology(arguments)
+    is_template = arguments.id is None and not topology.nodes
+    if is_template:  # `defaults` are checked as any node would have them
+        topology = topology.changed({"nodes": 1})
     if arguments.id is None:
         warnings = topology.check()
     else:
+        topology = topology.as_seen_by(arguments.id)
         warnings, _ = list(topology.plan(arguments.id).warnings), topology.weighting
     names = list(topology.nodes) if arguments.id is None else [arguments.id]
-    for name in names:
-        topology.keys(name)
+    if not (is_template and topology.fleet.security.keys):  # each device has only its own
+        for name in names:
+            topology.check_keys(name)
     check_access(topology, names)
     for account in dict.fromkeys(topology.plan(name).task.account for name in names):
         for line in account:
@@ -30,9 +35,14 @@ def run(arguments: Namespace) -> None:
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     plan = topology.plan(names[0])
+    graph, fleet = (
+        topology.fleet.graph,
+        f"{len(topology.nodes)} nodes, {len(topology.graph.edges)} links",
+    )
+    if graph.is_open:
+        fleet = f"an open fleet with up to {graph.links} links a node"
     print(
-        f"{topology.source} is valid: {len(topology.nodes)} nodes, "
-        f"{len(topology.graph.edges)} links, "
+        f"{topology.source} is valid: {fleet}, "
         f"a {'neural' if plan.settings.neural else 'linear'} policy with "
         f"{plan.layout.shared_policy_size} shared weights"
     )

@@ -38,8 +38,7 @@ def run(arguments: Namespace) -> None:
         with contextlib.suppress(OSError):  # a closed terminal or a full disk must not stop control
             print(line, file=sys.stderr, flush=True)
 
-    topology = read_topology(arguments)
-    topology.require(arguments.id)
+    topology = read_topology(arguments).as_seen_by(arguments.id)
     from dacnode.daemon.process import run_node
 
     out = arguments.out or RUNS / Path(arguments.config).stem

@@ -23,6 +23,7 @@ _MOST_NOTES = 3
 _HEAD = "node,state,steps,steps/s,rounds,TD error,return,disagreement,hears,oldest,missed,drops"
 _OCCASIONAL: dict[str, tuple[str, Callable[[dict[str, Any]], int]]] = {
     "takeovers": ("taken over", lambda node: sum(node.get("takeovers", {}).values())),
+    "bytes_sent": ("kB sent", lambda node: round(node.get("bytes_sent", 0) / 1000)),
     "outliers": ("outliers", lambda node: node.get("outliers", 0)),
 }
 

@@ -1,12 +1,17 @@
 """The topology's network faults, applied where a message arrives: in daemons and the simulator."""
 
 import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from dacnode.basics import digest
 from dacnode.learning.randomness import RandomNumbers
-from dacnode.settings.fleet import Faults
+from dacnode.settings.fleet import Faults, FleetSettings
 
 _LEAST_HOLD = 0.05  # a reordered message waits up to twice this, or twice the delay, longer
+_MOST_SENDERS = 1024  # whose links' states are kept
+_AT_ONCE = (0.0,)
 _PER_LINK = "loss", "burst", "delay", "jitter", "duplicate", "reorder"
 
 
@@ -44,3 +49,21 @@ class FaultyLink:
                 delay += 2 * max(self._delay, _LEAST_HOLD) * draw()
             delays.append(delay)
         return delays
+
+
+class FaultyLinks:
+    """The links into one node, from whichever nodes send to it."""
+
+    def __init__(self, fleet: FleetSettings, receiver: str) -> None:
+        self._faults, self._receiver, self._seed = fleet.faults, receiver, fleet.seed
+        self.perfect = replace(fleet.faults, crashes=[]) == Faults()
+        self._links: dict[str, FaultyLink] = {}
+
+    def delays(self, sender: str, elapsed: float) -> Sequence[float]:
+        if self.perfect:
+            return _AT_ONCE
+        if sender not in self._links:
+            if len(self._links) >= _MOST_SENDERS:
+                del self._links[next(iter(self._links))]
+            self._links[sender] = FaultyLink(self._faults, sender, self._receiver, self._seed)
+        return self._links[sender].delays(elapsed)

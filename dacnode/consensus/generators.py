@@ -32,7 +32,7 @@ def generate(settings: GraphSettings, count: int, seed: int) -> Pairs:
             return _random(count, min(settings.degree, count - 1), stream)
         case "geometric":
             pairs = _geometric(count, settings.radius, stream)
-        case _:
+        case _:  # `none`, or `open`, whose links are made as it runs
             pairs = []
     return pairs if settings.directed else pairs + [(second, first) for first, second in pairs]
 

@@ -15,6 +15,8 @@ from dacnode.basics import Floats
 
 VERSION = 2
 RUNNING, FINAL, LEAVING = 0, 1, 2
+USUAL_OVERHEAD = 160  # bytes of a message besides its values, with an open fleet's seal
+PACKED = 1  # in place of a float's width: the values are bytes for `compression.py`
 Whole = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Tally = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
 Size = Annotated[float, msgspec.Meta(ge=0, le=1e200)]
@@ -25,9 +27,9 @@ Case = tuple[bool, Charges]
 Accusations = list[tuple[str, Case]]
 Reports = dict[str, tuple[Tally, list[str], Accusations]]
 
-_MARK = b"dn"
+MARK = b"dn"
 _PREFIX = struct.Struct("<2sBBI")  # mark, version, bytes per value, number of values
-_FLOAT_TYPES: dict[int, np.dtype] = {4: np.dtype("<f4"), 8: np.dtype("<f8")}
+_VALUE_TYPES: dict[int, np.dtype] = {PACKED: np.dtype("u1"), 4: np.dtype("<f4"), 8: np.dtype("<f8")}
 
 
 class Refused(Exception):
@@ -66,26 +68,26 @@ def size_limit(floats: int, name_bytes: int) -> int:
 
 
 def encode(values: np.ndarray, header: tuple[object, ...]) -> bytes:
-    """`values` are little-endian floats, and `header` has a `Header`'s fields."""
-    prefix = _PREFIX.pack(_MARK, VERSION, values.itemsize, len(values))
+    """`values` are little-endian floats or packed bytes, and `header` has a `Header`'s fields."""
+    prefix = _PREFIX.pack(MARK, VERSION, values.itemsize, len(values))
     return b"".join((prefix, values, _pack(header)))
 
 
 def values_of(data: bytes) -> np.ndarray:
     """The values in a well-formed message, as they were sent."""
     _, _, width, count = _PREFIX.unpack_from(data)
-    return np.frombuffer(data, _FLOAT_TYPES[width], count, 8)
+    return np.frombuffer(data, _VALUE_TYPES[width], count, 8)
 
 
 def decode(data: bytes) -> tuple[Header, Floats]:
-    if len(data) < 8 or not data.startswith(_MARK):
+    if len(data) < 8 or not data.startswith(MARK):
         raise Refused("malformed", "it is not a dacnode message")
     _, version, width, count = _PREFIX.unpack_from(data)
     if version != VERSION:
         raise Refused("version", f"it speaks version {version}, and this node speaks {VERSION}")
     try:
         header = _decode_header(data[8 + width * count :])
-        values = np.frombuffer(data, _FLOAT_TYPES[width], count, 8)
+        values = np.frombuffer(data, _VALUE_TYPES[width], count, 8)
     except (ValueError, KeyError) as error:
         raise Refused("malformed", f"it is damaged: {error!s:.80}") from None
     if width == 4:

@@ -7,10 +7,9 @@ import os
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from dacnode.consensus.faults import FaultyLink
-from dacnode.consensus.wire import Refused
+from dacnode.daemon.arrivals import Arrivals
 from dacnode.daemon.host import PlantHost
 from dacnode.daemon.pinning import PinWatcher
 from dacnode.daemon.practice import Practice
@@ -28,9 +27,11 @@ from dacnode.storage.folder import NodeFolder
 from dacnode.storage.resuming import as_begun
 from dacnode.topology.topology import Topology
 
+if TYPE_CHECKING:
+    from dacnode.daemon.open_transport import OpenTransport
+
 _SLICE_SECONDS = 0.02  # of stepping, before the sockets get their turn
 _MOST_STEPS = 20_000
-_MOST_DELAYED_BYTES = 64_000_000
 _TICK_SECONDS = 0.5
 
 
@@ -49,7 +50,7 @@ class Daemon:
         embedded: bool = False,
     ) -> None:
         """`show` gets each log event as it happens."""
-        topology.require(name)
+        topology = topology.as_seen_by(name)
         self.topology, self.name = as_begun(topology, out, [name]), name
         self.plan = self.topology.plan(name)
         self.journal = Journal(name, time.time)
@@ -60,7 +61,6 @@ class Daemon:
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = math.inf
         self._most_steps = 1 if self.plan.task.model is None else _MOST_STEPS
-        self._delayed_bytes = 0
 
     def log(self, level: str, event: str, message: str, **fields: object) -> None:
         self.journal.log(level, event, message, **fields)
@@ -73,13 +73,12 @@ class Daemon:
         self.loop = asyncio.get_running_loop()
         self.loop.set_default_executor(Detached())
         self._ended: asyncio.Future[None] = self.loop.create_future()
-        _ = self.topology.weighting, self.topology.keys(self.name)
+        _ = self.topology.weighting
+        self.topology.check_keys(self.name)
         with locked(self.folder.path):
             self._snapshot = self.folder.resume(self.topology, self.log)
             self._pins = PinWatcher(self.folder.versions, self.plan.task, self.log)
-            with contextlib.closing(
-                Transport(self.topology, self.name, self.log)
-            ) as self._transport:
+            with contextlib.closing(self._bind()) as self._transport:
                 yield
 
     async def run(self, start: asyncio.Future[float] | None = None) -> None:
@@ -90,7 +89,7 @@ class Daemon:
         if self._ended.done():
             return
         self._start(None if start is None else start.result())
-        saver = Saver(self.node, self.folder, self.journal, self.log)
+        saver = Saver(self.node, self.folder, self._transport.endpoints, self.journal, self.log)
         saver.open(self.topology)
         if self.on_start is not None:
             self.on_start()
@@ -145,6 +144,8 @@ class Daemon:
             return
         try:
             topology = read().changed({"edition": self.topology.fleet.edition})
+            if topology.fleet.graph.is_open:
+                topology = topology.as_seen_by(self.name)
             if self.name not in topology.nodes:
                 self.log("info", "removed", "this node is no longer in the topology, so it leaves")
                 self.stop()
@@ -156,9 +157,19 @@ class Daemon:
             return
         self.topology = topology
         self.node.join(topology.membership(self.name), self.loop.time())
-        self._arm_faults()
-        self.log("info", "reloaded", f"reloaded: the fleet has {len(topology.nodes)} nodes")
+        self._arrivals.follow(topology.fleet)
+        size = (
+            "" if topology.fleet.graph.is_open else f": the fleet has {len(topology.nodes)} nodes"
+        )
+        self.log("info", "reloaded", f"reloaded{size}")
         self.wake()
+
+    def _bind(self) -> Transport | OpenTransport:
+        if not self.topology.fleet.graph.is_open:
+            return Transport(self.topology, self.name, self.log)
+        from dacnode.daemon.open_transport import OpenTransport
+
+        return OpenTransport(self.topology, self.name, self.folder.path, self.log)
 
     def _start(self, elapsed: float | None) -> None:
         now, plan = self.loop.time(), self.plan
@@ -176,24 +187,23 @@ class Daemon:
             record,
             embedded=outside,
         )
-        self._faults_began = now - (
-            (snapshot.seconds if snapshot else 0) if elapsed is None else elapsed
-        )
+        began = now - ((snapshot.seconds if snapshot else 0) if elapsed is None else elapsed)
+        self._arrivals = Arrivals(self.name, began)
+        self._arrivals.follow(self.topology.fleet)
         self.practice = Practice(self.node, self.wake, self.stop)
-        self._arm_faults()
-        self._transport.listen(self._receive, self.wake, self._refuse)
+        self._transport.listen(self.node, self._arrivals, self.wake)
         self._transport.connect(self.topology)
-        address = self.topology.endpoints[self.name].address
+        address = self._transport.endpoints.address
         self.node.announce(f", publishing on tcp://{address}", pid=os.getpid())
         self._pins.follow(self.node)
 
     def _services(self, saver: Saver) -> list[Coroutine[Any, Any, None]]:
         services = [self._tick(saver)]
-        if self.topology.endpoints[self.name].metrics is not None:
+        if (metrics := self._transport.endpoints.metrics) is not None:
             from dacnode.daemon.metrics import serve_metrics
 
             services.append(
-                serve_metrics(self.node, saver, self.topology, self.folder.path, self.log)
+                serve_metrics(self.node, saver, metrics, self.topology, self.folder.path, self.log)
             )
         env = self.plan.settings.env
         host = PlantHost(self.node, self.topology, self.log, self.wake, self.practice)
@@ -237,6 +247,7 @@ class Daemon:
         node, transport, journal, clock = self.node, self._transport, self.journal, time.monotonic
         if self.plan.task.model is not None:  # its steps may bypass the agent
             self._pins.check()
+        transport.attend()
         now = clock()
         until = now + _SLICE_SECONDS
         while True:
@@ -250,7 +261,7 @@ class Daemon:
             if node.done or now > until:
                 return
             deadline = node.deadline
-            if deadline > now and (self._faulty or not self._hear_awaited(min(deadline, until))):
+            if deadline > now and not self._hear_awaited(min(deadline, until)):
                 return
             now = clock()
 
@@ -273,31 +284,3 @@ class Daemon:
             self._most_steps = min(2 * self._most_steps, _MOST_STEPS)
         elif took > 2 * _SLICE_SECONDS:
             self._most_steps = max(1, int(self._most_steps * _SLICE_SECONDS / took))
-
-    def _arm_faults(self) -> None:
-        fleet, senders = self.topology.fleet, self.topology.graph.senders[self.name]
-        links = {
-            sender: FaultyLink(fleet.faults, sender, self.name, fleet.seed) for sender in senders
-        }
-        self._faulty = {sender: link for sender, link in links.items() if not link.perfect}
-
-    def _receive(self, sender: str, data: bytes) -> None:
-        now = time.monotonic()
-        if sender not in self._faulty:
-            self.node.receive(sender, data, now)
-            return
-        for delay in self._faulty[sender].delays(now - self._faults_began):
-            if not delay:
-                self.node.receive(sender, data, now)
-            elif self._delayed_bytes < _MOST_DELAYED_BYTES:
-                self._delayed_bytes += len(data)
-                self.loop.call_later(delay, self._receive_late, sender, data)
-
-    def _receive_late(self, sender: str, data: bytes) -> None:
-        self._delayed_bytes -= len(data)
-        if not self._ended.done():
-            self.node.receive(sender, data, self.loop.time())
-            self.wake()
-
-    def _refuse(self, sender: str, refusal: Refused) -> None:
-        self.node.refuse(sender, refusal, self.loop.time())

@@ -31,10 +31,8 @@ _TEXT, _JSON = "text/plain; charset=utf-8", "application/json"
 
 
 async def serve_metrics(
-    node: Node, saver: Saver, topology: Topology, folder: Path, log: Logger
+    node: Node, saver: Saver, endpoint: Endpoint, topology: Topology, folder: Path, log: Logger
 ) -> None:
-    endpoint = topology.endpoints[node.name].metrics
-    assert isinstance(endpoint, Endpoint)
     # These let a watcher tell this node from another run's on the same port.
     run = {"fleet": str(topology.identity), "folder": str(folder.resolve())}
 

@@ -27,7 +27,8 @@ class MqttService:
         self._left = False
         self._connection = Connection(
             broker,
-            [topics.observation],
+            [topics.observation]
+            + [topics.position] * (host.topology.fleet.graph.range is not None),
             self._receive,
             self._announce,
             host.log,
@@ -54,6 +55,10 @@ class MqttService:
         self._follow_limit()
         gaps = conversation.counts["gap"]
         try:
+            if topic == self._topics.position:
+                host.node.agent.position = protocol.read_position(payload)
+                host.wake()
+                return
             if retained:
                 cause = "a retained observation may be of any age: publish without the retain flag"
                 raise protocol.Refused("retained", cause)

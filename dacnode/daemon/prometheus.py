@@ -20,6 +20,7 @@ _OF_NODE = (
     ("changes", "task_changes_total", "Times since this start that the task seemed to change."),
     ("disagreement", "disagreement", "Largest difference from a neighbour's shared weight."),
     ("reachable", "reachable_nodes", "Nodes that this one is agreeing with, itself included."),
+    ("bytes_sent", "sent_bytes_total", "Bytes sent to other nodes since this start."),
 )
 _OF_NEIGHBOUR = (
     ("alive", "neighbour_up", "1 unless the neighbour has timed out or left."),

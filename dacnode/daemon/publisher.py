@@ -1,15 +1,13 @@
 """A node's PUB socket, and who may listen to it."""
 
 import asyncio
-import socket
 from typing import NamedTuple
 
 import zmq
 from zmq.utils import z85
 
 from dacnode.basics import Logger
-from dacnode.daemon.sockets import Reader, Socket, aim, batch_scheduling, preferred
-from dacnode.errors import RunError
+from dacnode.daemon.sockets import Reader, Socket, aim, batch_scheduling, cannot_listen, resolve_own
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.keys import Keys
 from dacnode.topology.topology import Topology
@@ -46,16 +44,11 @@ class Publisher:
             self._open()
         wanted = topology.endpoints[name].bind
         try:
-            host = "0.0.0.0" if wanted.host == "*" else wanted.host
-            found = socket.getaddrinfo(host, wanted.port, type=socket.SOCK_STREAM)
-            self._resolved = preferred(found)
+            self._resolved = resolve_own(wanted)
             self.socket.bind(aim(self.socket, self._place(topology)))
         except (OSError, zmq.ZMQError) as error:
             self.close()
-            raise RunError(
-                f"node {name} cannot listen on {wanted}: {error.strerror}. Is it already "
-                "running? If that is not this host's own address, set `bind`"
-            ) from None
+            raise cannot_listen(name, wanted, error) from None
 
     def follow(self, topology: Topology, keys: Keys | None) -> None:
         """If a key is no longer good, everyone is hung up on, and the others connect again."""

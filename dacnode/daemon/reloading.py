@@ -24,6 +24,7 @@ def _fixed(topology: Topology, name: str) -> dict[str, object]:
     fleet, own = topology.fleet, msgspec.structs.asdict(topology.nodes[name])
     return {f"this node's `{key}`": own[key] for key in own if key not in _ADDRESSES} | {
         "the task, seed or features": describe_run(name, topology.plan(name), fleet),
+        "whether the fleet is open": fleet.graph.is_open,
         "the fleet's identity": topology.identity,
         "this node's own address": topology.endpoints[name][1:],
         "mqtt, fairness or round_steps": (fleet.mqtt, fleet.fairness, fleet.network.round_steps),

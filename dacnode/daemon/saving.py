@@ -13,6 +13,7 @@ from dacnode.node.journal import Journal
 from dacnode.node.node import Node
 from dacnode.storage.files import free_bytes
 from dacnode.storage.folder import NodeFolder
+from dacnode.topology.addresses import Endpoints
 from dacnode.topology.topology import Topology
 
 BYTES_PER_SECOND = 20_000  # on average, unless the topology sets `checkpoint_every`
@@ -21,7 +22,10 @@ BYTES_PER_SECOND = 20_000  # on average, unless the topology sets `checkpoint_ev
 class Saver:
     """Call `open`, then `save_if_due` now and then, and at last `close`."""
 
-    def __init__(self, node: Node, folder: NodeFolder, journal: Journal, log: Logger) -> None:
+    def __init__(
+        self, node: Node, folder: NodeFolder, endpoints: Endpoints, journal: Journal, log: Logger
+    ) -> None:
+        self._endpoints = endpoints
         self._node, self._folder, self._journal, self._log = node, folder, journal, log
         self._saving: asyncio.Task[None] | None = None
         self._saved_at = float("-inf")
@@ -83,7 +87,7 @@ class Saver:
 
     def _describe(self, topology: Topology) -> None:
         with self._tolerated("settings"):
-            self._folder.open(topology, "daemon")
+            self._folder.open(topology, "daemon", self._endpoints)
 
     def _drain(self) -> None:
         journal = self._journal

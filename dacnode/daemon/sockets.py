@@ -10,10 +10,12 @@ from typing import Any
 
 import zmq
 
+from dacnode.errors import RunError
 from dacnode.topology.addresses import Endpoint
 
 Socket = zmq.Socket[bytes]
 _BATCH = 256
+_QUEUE_BYTES = 4_000_000
 # The backend's own methods and plain ints: the wrappers' enums cost more than the calls.
 _EVENTS, _POLLIN, _NOBLOCK = int(zmq.EVENTS), int(zmq.POLLIN), int(zmq.NOBLOCK)
 _get, _send = zmq.backend.Socket.get, zmq.backend.Socket.send
@@ -37,6 +39,31 @@ def preferred(found: Sequence[tuple[Any, ...]]) -> Endpoint:
     """One of `getaddrinfo`'s answers, IPv4 first. It has a link-local address's zone apart."""
     *_, (host, port, *rest) = min(found, key=lambda entry: entry[0] != socket.AF_INET)
     return Endpoint(f"{host}%{rest[1]}" if rest and rest[1] else host, port)
+
+
+async def resolve(endpoint: Endpoint) -> Endpoint:
+    """Off the loop and outside libzmq, where one slow lookup would stall every link."""
+    if endpoint.is_loopback:
+        return preferred(socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))
+    loop = asyncio.get_running_loop()
+    return preferred(await loop.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))
+
+
+def queue_length(floats: int) -> int:
+    return max(4, min(1000, _QUEUE_BYTES // (8 * floats + 1000)))
+
+
+def resolve_own(endpoint: Endpoint) -> Endpoint:
+    """For binding, which comes before there is anything to stall."""
+    host = "0.0.0.0" if endpoint.host == "*" else endpoint.host
+    return preferred(socket.getaddrinfo(host, endpoint.port, type=socket.SOCK_STREAM))
+
+
+def cannot_listen(name: str, endpoint: Endpoint, error: OSError | zmq.ZMQError) -> RunError:
+    return RunError(
+        f"node {name} cannot listen on {endpoint}: {error.strerror}. Is it already "
+        "running? If that is not this host's own address, set `bind`"
+    )
 
 
 def aim(connection: Socket, endpoint: Endpoint) -> str:
@@ -67,18 +94,22 @@ class Reader:
 
     def read_blocking(self) -> bool:
         """Reads one message, waiting up to the socket's own timeout. Returns whether one came."""
-        if not self._due:  # reading swallows the descriptor's edge
-            self._due = True
-            self._loop.call_soon(self._drain)
+        self.look_again()
         try:
             self._read()
         except zmq.Again:
             return False
         return True
 
-    def close(self) -> None:
+    def look_again(self) -> None:
+        """Reading or sending swallows the descriptor's edge."""
+        if not self._due:
+            self._due = True
+            self._loop.call_soon(self._drain)
+
+    def close(self, linger: int = 0) -> None:
         self.mute()
-        self.socket.close(linger=0)
+        self.socket.close(linger)
 
     def mute(self) -> None:
         """Nothing more is read, not even what has already come."""

@@ -6,21 +6,23 @@ or a denied key, nor follows a name to a new address. So a silent SUB is made an
 
 import asyncio
 import itertools
-import socket
+import time
 from collections.abc import Callable
+from functools import partial
 
 import zmq
 from zmq.utils.monitor import parse_monitor_message
 
 from dacnode.basics import Logger
 from dacnode.consensus.wire import Refused, size_limit
+from dacnode.daemon.arrivals import Arrivals
 from dacnode.daemon.publisher import Publisher
-from dacnode.daemon.sockets import Reader, Socket, aim, preferred, send
+from dacnode.daemon.sockets import Reader, Socket, aim, queue_length, resolve, send
 from dacnode.errors import RunError
+from dacnode.node.node import Node
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.topology import Topology
 
-_QUEUE_BYTES = 4_000_000
 _RETRY_SECONDS = 0.5
 _HANDSHAKE_SECONDS = 30  # as long as libzmq gives one
 _BLOCKING_MS = 5
@@ -37,7 +39,7 @@ class Transport:
     def __init__(self, topology: Topology, name: str, log: Logger) -> None:
         """Binds at once, so that a taken port fails before anything is written."""
         self._name, self._log = name, log
-        self._keys = topology.keys(name)
+        self._keys, self.endpoints = topology.keys(name), topology.endpoints[name]
         self._subscriptions: dict[str, tuple[object, asyncio.Task[None]]] = {}
         self._readers: dict[str, Reader] = {}
         self._measure(topology)
@@ -50,13 +52,8 @@ class Transport:
             self._context.destroy(linger=0)
             raise
 
-    def listen(
-        self,
-        receive: Callable[[str, bytes], None],
-        then: Callable[[], None],
-        refuse: Callable[[str, Refused], None],
-    ) -> None:
-        self._receive, self._then, self._refuse = receive, then, refuse
+    def listen(self, node: Node, arrivals: Arrivals, wake: Callable[[], None]) -> None:
+        self._node, self._arrivals, self._then = node, arrivals, wake
 
     def connect(self, topology: Topology) -> None:
         """Follows the topology's graph. On a reload, links that have not changed stay up."""
@@ -84,10 +81,13 @@ class Transport:
     def publish(self, message: bytes) -> None:
         send(self._publisher.socket, message, next(self._polls))
 
+    def attend(self) -> None:
+        """Fixed links need nothing done."""
+
     def wait_for(self, sender: str) -> bool:
         """Blocks briefly for one message: between quick rounds, the event loop costs the most."""
         reader = self._readers.get(sender)
-        return reader is not None and reader.read_blocking()
+        return reader is not None and self._arrivals.perfect and reader.read_blocking()
 
     async def disconnect(self) -> None:
         tasks = [task for _, task in self._subscriptions.values()]
@@ -99,19 +99,32 @@ class Transport:
         self._publisher.close()
         self._context.destroy(linger=0)
 
+    def _receive(self, sender: str, data: bytes) -> None:
+        if self._arrivals.perfect:
+            self._node.receive(sender, data, time.monotonic())
+        else:
+            self._arrivals.pass_on(
+                sender, len(data), partial(self._deliver, sender, data), self._then
+            )
+
+    def _deliver(self, sender: str, data: bytes) -> None:
+        self._node.receive(sender, data, time.monotonic())
+
+    def _refuse(self, sender: str, refusal: Refused) -> None:
+        self._node.refuse(sender, refusal, time.monotonic())
+
     def _measure(self, topology: Topology) -> None:
         graph, floats = topology.graph, topology.plan(self._name).layout.shared_size
         names = sum(len(a.encode()) + len(b.encode()) + 32 for a, b in graph.edges)
         self._limit = size_limit(floats, 1 << names.bit_length())
-        self._queue = max(4, min(1000, _QUEUE_BYTES // (8 * floats + 1000)))
+        self._queue = queue_length(floats)
         self._timeout = topology.fleet.network.timeout
 
     async def _subscribe(self, sender: str, endpoint: Endpoint) -> None:
-        loop = asyncio.get_running_loop()
         explained = suspect = False
         while True:
             try:
-                found = await _resolve(loop, endpoint)
+                found = await resolve(endpoint)
             except (OSError, UnicodeError) as error:
                 if not explained:
                     text = f"cannot find node {sender}'s host {endpoint.host} ({error}); trying on"
@@ -173,10 +186,3 @@ class Transport:
                 subscriber.disable_monitor()
             for reader in readers:
                 reader.close()
-
-
-async def _resolve(loop: asyncio.AbstractEventLoop, endpoint: Endpoint) -> Endpoint:
-    """Off the loop and outside libzmq, where one slow lookup would stall every link."""
-    if endpoint.is_loopback:
-        return preferred(socket.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))
-    return preferred(await loop.getaddrinfo(*endpoint, type=socket.SOCK_STREAM))

@@ -15,6 +15,7 @@ from dacnode.learning.space import Action, Observation, checked_action, same_act
 from dacnode.learning.supervision.safeguards import Safeguards
 from dacnode.learning.supervision.supervisor import Supervisor
 from dacnode.settings.base import MAX_REWARD
+from dacnode.settings.position import Point
 
 if TYPE_CHECKING:
     from dacnode.learning.policy import Policy
@@ -48,6 +49,8 @@ class Agent:
         self.observation: Observation = None
         self.applied: Action = None
         """The latest of each."""
+        self.position: Point | None = None
+        """Where its plant last said that it was."""
         self._forbidden: bytes | None = None
 
     @property

@@ -8,7 +8,7 @@ cdef class Learner:
     cdef public bint needs_probabilities, resting, sends_whole
     cdef public double boldness
     cdef public double probability, backlog
-    cdef public long long overlap
+    cdef public long long overlap, stretch
 
     cpdef void begin(self, observation, bytes forbidden, bint first)
     cpdef object act(self)

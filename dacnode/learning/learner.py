@@ -42,6 +42,8 @@ class Learner:
         """From 0 to 1: how freely `act_beside` may leave the advice."""
         self.sends_whole = True
         """Whether this round's message needs more than the brief part of `shared`."""
+        self.stretch = 1
+        """How many rounds' steps it can make use of in one, while a budget holds the round up."""
         self.overlap = 0
         """How far a node's steps may trail the fleet's and still count as taken alongside them.
 

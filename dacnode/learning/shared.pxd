@@ -14,7 +14,7 @@ cdef class SharedVector:
     cdef public double gradient_size, usual_size, reward_range, usual_range, push_square, own_tension, mixing_turns
     cdef public long long since_change, heard_since_change
     cdef public bint left_out
-    cdef list _given
+    cdef readonly list sections
     cdef object _trimmed
     cdef bint _trims
     cdef double[::1] _values

@@ -35,6 +35,9 @@ class Section(NamedTuple):
     """The reach of a heavier neighbour grows with this power of its weight."""
     trimmed: bool = False
     """For statistics, which little pulls back: a small push each round would take them anywhere."""
+    bits: int = 32
+    logarithmic: bool = False
+    """How a value is packed under a bandwidth budget."""
 
 
 class SharedVector:
@@ -47,7 +50,7 @@ class SharedVector:
         self.values = self._values = values
         self.brief_size, self.whole_size = sections[len(sections) - 1].end, len(values)
         self.mixes = self.adoptions = 0
-        self._given, self._sections = sections, np.array(sections, float)
+        self.sections, self._sections = sections, np.array(sections, float)
         lengths = np.diff([0] + [section.end for section in sections])
         self._trimmed = np.repeat([section.trimmed for section in sections], lengths)
         self._trims = self._trimmed.any()
@@ -100,10 +103,10 @@ class SharedVector:
     def reaches(self) -> Floats:
         """How far each of a neighbour's brief values may be from this node's own."""
         start, own, reaches = 0, self.values, np.empty(self.brief_size)
-        for section in self._given:
+        for section in self.sections:
             unit = np.abs(own[start + section.unit_offset :][: section.end - start])
             unit = unit.sum(keepdims=True) if section.summed else unit
-            reach = self.reach if section is self._given[0] else section.reach
+            reach = self.reach if section is self.sections[0] else section.reach
             scaled = section.relative * np.where(unit > 0, unit, UNBOUNDED)
             reaches[start : section.end], start = reach + scaled, section.end
         return reaches

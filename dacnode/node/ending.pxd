@@ -7,6 +7,7 @@ from dacnode.learning.shared cimport SharedVector
 @cython.final
 cdef class Ending:
     cdef public long long finished_hops
+    cdef public bint frugal
     cdef Neighbours _neighbours
     cdef SharedVector _shared
     cdef long long _settling_rounds, _farewells

@@ -2,7 +2,7 @@
 
 A finished node goes on learning from memory until it knows that everyone has finished. Then the
 fleet only mixes. Last, the first node's values go round as final, so that everyone ends with the
-same bits.
+same bits. In an open fleet there is no knowing that everyone has finished, so a node just leaves.
 """
 
 from dacnode.consensus.neighbours import Neighbours
@@ -11,6 +11,7 @@ from dacnode.learning.shared import SharedVector
 _SETTLING_ROUNDS, _PER_MIXING_TURN = 100, 2  # at most: the larger of the two
 _SETTLED = 1e-4
 _FAREWELLS = 20  # copies of the final message, so that one gets through any usual loss
+_FRUGAL_FAREWELLS = 2
 
 
 class Ending:
@@ -20,7 +21,9 @@ class Ending:
         self.finished_hops = 0
         self._neighbours, self._shared = neighbours, shared
         self._settling_rounds = 0
-        self._farewells = _FAREWELLS
+        self._farewells = 0
+        self.frugal = False
+        """Whether bytes are scarce, so that a round may take long."""
         self._while_learning: float | None = None
 
     def known_hops(self, finished: bool) -> int:
@@ -29,7 +32,7 @@ class Ending:
             return 0
         hops = self._neighbours.span
         for link in self._neighbours.mixed:
-            if not (link.lagging or link.conduct.convicted):
+            if self._neighbours.ends_together and not (link.lagging or link.conduct.convicted):
                 hops = min(hops, link.finished_hops)
         return hops + 1
 
@@ -49,17 +52,20 @@ class Ending:
         own = self._neighbours
         if not self.all_finished():
             return False
+        if not own.ends_together:
+            return True
         self._settling_rounds += 1
         most = max(_SETTLING_ROUNDS, _PER_MIXING_TURN * self._shared.mixing_turns)
-        if own.part.members[0] != own.name:
+        most = own.span if self.frugal else most
+        if not own.leads:
             return self._settling_rounds >= 2 * most + 20 * own.span
         settled = self._settling_rounds > own.span and self._distance() < _SETTLED
         return settled or self._settling_rounds >= most
 
     def last_farewell(self) -> bool:
         """Counts one more copy of the final message."""
-        self._farewells -= 1
-        return self._farewells <= 0
+        self._farewells += 1
+        return self._farewells >= (_FRUGAL_FAREWELLS if self.frugal else _FAREWELLS)
 
     def disagreement(self) -> float:
         """The largest difference from a neighbour's weight: now, or when learning ended."""

@@ -96,8 +96,7 @@ class Inbox:
         self.flows_due = False
 
     def _share(self, link: Link, turn: int) -> float:
-        neighbours = self._neighbours
-        return neighbours.mixer.share(link.name, neighbours.name, turn) if neighbours.varies else 1
+        return self._neighbours.share(link, turn) if self._neighbours.varies else 1
 
 
 class LockstepInbox(Inbox):

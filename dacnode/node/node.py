@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from dacnode.basics import Logger, digest
-from dacnode.consensus.neighbours import Neighbours
+from dacnode.consensus.fixed_graph import FixedNeighbours
+from dacnode.consensus.open_graph import OpenNeighbours
 from dacnode.consensus.wire import Refused
 from dacnode.learning.agent import Agent, Recorder
 from dacnode.learning.arrays import stored
 from dacnode.learning.learner import COMPILED
 from dacnode.learning.supervision.supervisor import Supervisor
+from dacnode.node.budget import Budget
 from dacnode.node.pacing import Pacing
 from dacnode.node.rounds import Rounds
 from dacnode.node.snapshot import MEANS, Snapshot, describe_run
+from dacnode.settings.position import point_of
 from dacnode.topology.membership import Membership
 from dacnode.topology.plan import Plan
 
@@ -27,6 +30,7 @@ class Node:
 
     Hand it messages with `receive`. Call `advance` after those, after steps from outside, and by
     `deadline`, and publish what it returns. When there is nothing else to do, call `practise`.
+    In an open fleet, also say who its neighbours are, with `meet` and `part`.
     """
 
     def __init__(
@@ -59,6 +63,7 @@ class Node:
             learner, plan.safeguards, digest(*seeds, "pinned"), partial(log, "warning")
         )
         self.agent = Agent(learner, record, self.supervisor, partial(log, "warning"))
+        self.agent.position = point_of(where) if (where := plan.settings.position) else None
         self._frozen: Policy | None = None
         self.fixed_policy: Policy | None = None
         """One that is pinned, or frozen from a file. It stands in place of the learner's."""
@@ -68,9 +73,11 @@ class Node:
             source = plan.task.source(self.agent, digest(*seeds, "task"))
         self.pacing = Pacing(self.progress, source, plan.settings.rate, nominal_rate, log, now)
         identity = membership.identity, plan.shared_identity
-        self.neighbours = Neighbours(self.name, identity, learner.shared, log)
-        lockstep = fleet.algorithm != "stabilized"
-        self.rounds = rounds = Rounds(learner, self.pacing, self.neighbours, lockstep, boot, log)
+        kind = OpenNeighbours if fleet.graph.is_open else FixedNeighbours
+        self.neighbours = neighbours = kind(self.name, identity, learner.shared, log)
+        self.budget, lockstep = Budget(now), fleet.algorithm != "stabilized"
+        rounds = Rounds(learner, self.pacing, neighbours, self.budget, lockstep, boot, log)
+        self.rounds = rounds
         self.receive, self.advance, self.practise = rounds.receive, rounds.advance, rounds.practise
         self.awaited, self.leave = rounds.awaited, rounds.leave
         self.join(membership, now)
@@ -116,10 +123,34 @@ class Node:
     def join(self, membership: Membership, now: float) -> None:
         """Takes up a new graph, network settings and limits."""
         self.fleet = fleet = membership.fleet
-        self.neighbours.set_graph(membership.mixer, membership.weights, fleet.network, now)
+        self._leeway = membership.leeway
+        weights = {name: self._leeway * each for name, each in membership.weights.items()}
+        if isinstance(self.neighbours, OpenNeighbours):
+            self.neighbours.set_fleet(fleet, weights[self.name], now)
+        else:
+            self.neighbours.set_graph(membership.mixer, weights, fleet.network, now)
         self.pacing.limit(fleet)
-        heard = bool(membership.mixer.graph.receivers[self.name])
-        self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire, heard)
+        self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire)
+
+    def meet(self, name: str, weight: float, degree: int, now: float) -> None:
+        """A two-way link is up. Say so again when that node's number of links changes."""
+        if self._open().meet(name, weight * self._leeway, degree, now):
+            self.rounds.greet(now)
+
+    def part(self, name: str) -> None:
+        self._open().part(name)
+
+    def know_of(self, nodes: int) -> None:
+        """About how many the open fleet has."""
+        self._open().know_of(nodes)
+
+    def spend(self, size: int, now: float) -> None:
+        """Counts bytes that were sent on this node's behalf."""
+        self.budget.spend(size, now)
+
+    def has_given_up(self, name: str) -> bool:
+        """Whether that neighbour has left, fallen silent or been put in quarantine."""
+        return name in self.neighbours.links and not self.neighbours.links[name].alive
 
     def pin(self, policy: Policy | None) -> None:
         """With None, the node goes back to what its settings say."""
@@ -166,6 +197,10 @@ class Node:
             arrays=stored(self.learner.arrays() | self.supervisor.arrays() | self.agent.arrays()),
             takeovers=dict(self.supervisor.takeovers),
         )
+
+    def _open(self) -> OpenNeighbours:
+        assert isinstance(self.neighbours, OpenNeighbours)
+        return self.neighbours
 
     def _start_supervision(self, edition: int, snapshot: Snapshot | None) -> None:
         initial, actor = self.plan.safeguards.initial, self.plan.settings.actor

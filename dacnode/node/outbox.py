@@ -6,12 +6,18 @@ from dacnode.basics import Floats
 from dacnode.consensus import wire
 from dacnode.consensus.neighbours import Neighbours
 from dacnode.learning.shared import SharedVector
+from dacnode.node.budget import Budget
+
+_HEADER = wire.USUAL_OVERHEAD
 
 
 class Outbox:
     """Encodes the shared vector. Call `set_wire` first."""
 
-    def __init__(self, shared: SharedVector, neighbours: Neighbours, boot: int) -> None:
+    def __init__(
+        self, shared: SharedVector, neighbours: Neighbours, budget: Budget, boot: int
+    ) -> None:
+        self._budget = budget
         self.phase = wire.RUNNING
         self.opposed = False
         self._shared, self._neighbours, self._boot = shared, neighbours, boot
@@ -20,31 +26,51 @@ class Outbox:
         self._progress = 0, 0, 0
         self._last: bytes | None = None
 
-    def set_wire(self, precision: str, heard: bool) -> None:
+    def set_wire(self, precision: str) -> None:
         self._float_type = np.dtype(precision).newbyteorder("<")
-        self._converts = heard and self._float_type != self._whole.dtype
-        self.heard = heard
+        self._converts = self._float_type != self._whole.dtype
+        self._packed_size = self._neighbours.codec.size(True) if self._budget.rate else 0
 
-    def publish(self, turn: int, fleet_steps: int, finished_hops: int, whole: bool) -> bytes | None:
-        """Returns None if no one listens."""
+    def affordable_at(self) -> float:
+        """When the budget allows a round's message."""
+        if not self._budget.rate:
+            return -1e300
+        return self._budget.save_for(self._neighbours.listeners * (self._packed_size + _HEADER))
+
+    def publish(
+        self, turn: int, fleet_steps: int, finished_hops: int, whole: bool, now: float
+    ) -> bytes | None:
+        """Returns None if no one listens. Values are packed unless the budget has room to spare."""
         self._progress = turn, fleet_steps, finished_hops
-        values = self._whole if whole else self._brief
-        self._last = self._message(values.astype(self._float_type) if self._converts else values)
+        values, listeners = self._whole if whole else self._brief, self._neighbours.listeners
+        if not listeners:
+            self._last = None
+        elif self._budget.rate and self.phase == wire.RUNNING and not self._affords(values, now):
+            self._last = self._message(self._neighbours.codec.pack(whole))
+        else:
+            self._last = self._message(self.as_sent(values) if self._converts else values)
         return self._last
 
     def repeat(self, turn: int, with_values: bool) -> bytes | None:
         self._progress = turn, *self._progress[1:]
-        last = self._last if with_values else None
-        return self._message(np.zeros(0) if last is None else wire.values_of(last))
+        if not with_values:
+            return self._message(np.zeros(0))
+        if self._last is None:  # no one was listening then
+            return self._message(self.as_sent(self._whole))
+        return self._message(wire.values_of(self._last))
 
     def as_sent(self, values: Floats) -> np.ndarray:
         """What the others will have, after a float32 wire."""
         return values.astype(self._float_type)
 
+    def _affords(self, values: Floats, now: float) -> bool:
+        size = len(values) * self._float_type.itemsize + _HEADER
+        return now >= self._budget.affords_at(size * self._neighbours.listeners)
+
     def _message(self, values: np.ndarray) -> bytes | None:
-        if not self.heard:
-            return None
         own = self._neighbours
+        if not own.listeners:
+            return None
         self._sequence += 1
         shared, (turn, fleet_steps, finished_hops) = self._shared, self._progress
         header = (

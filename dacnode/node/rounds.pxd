@@ -4,6 +4,7 @@ from dacnode.consensus.link cimport Link
 from dacnode.consensus.neighbours cimport Neighbours
 from dacnode.learning.learner cimport Learner
 from dacnode.learning.progress cimport Progress
+from dacnode.node.budget cimport Budget
 from dacnode.node.ending cimport Ending
 from dacnode.node.inbox cimport Inbox
 from dacnode.node.outbox cimport Outbox
@@ -25,7 +26,8 @@ cdef class Rounds:
     cdef Neighbours _neighbours
     cdef Outbox _outbox
     cdef object _log
-    cdef bint _lockstep
+    cdef Budget _budget
+    cdef bint _lockstep, _held
     cdef int _state
     cdef long long _handshake_until, _practised, _counted_steps, _counted_fleet_steps, _round_steps
     cdef long long _own_fleet_steps, _changes
@@ -33,10 +35,13 @@ cdef class Rounds:
 
     @cython.locals(link=Link, ahead=bint)
     cpdef void receive(self, str sender, bytes data, double now)
+    @cython.locals(due=bint)
     cpdef bytes advance(self, double now, long long most_steps)
     cpdef bint practise(self) except -1
     @cython.locals(link=Link)
     cpdef str awaited(self)
+    cdef bytes _counted(self, bytes message, double now)
+    cdef void _catch_up(self)
     cdef void _on(self, event)
     cdef bint _running(self) noexcept
     @cython.locals(link=Link, behind=cython.longlong)

@@ -12,6 +12,7 @@ from dacnode.consensus.neighbours import Neighbours
 from dacnode.consensus.wire import Header
 from dacnode.learning.learner import Learner
 from dacnode.node import states
+from dacnode.node.budget import Budget
 from dacnode.node.ending import Ending
 from dacnode.node.inbox import Inbox, LockstepInbox
 from dacnode.node.outbox import Outbox
@@ -38,6 +39,7 @@ class Rounds:
         learner: Learner,
         pacing: Pacing,
         neighbours: Neighbours,
+        budget: Budget,
         lockstep: bool,
         boot: int,
         log: Logger,
@@ -49,24 +51,26 @@ class Rounds:
             learner.shared, learner.round_steps(0), neighbours, log
         )
         self.ending = Ending(neighbours, learner.shared)
-        self._outbox = Outbox(learner.shared, neighbours, boot)
+        self._outbox = Outbox(learner.shared, neighbours, budget, boot)
+        self._budget, self._held = budget, False
         self._state = _WAITING
         self._credit = 0.0
         self._changes = self._progress.changes
         self._resend_gap, self._published_at = _GRACE, 0.0
 
-    def set_network(self, network: Network, precision: str, heard: bool) -> None:
-        """`heard` says whether any node listens to this one."""
+    def set_network(self, network: Network, precision: str) -> None:
         self._interval, self._heartbeat = network.interval, network.timeout / 20
         self._longest_wait = 2 * max(network.timeout, network.start_timeout)
-        self._outbox.set_wire(precision, heard)
+        self._budget.rate = network.budget or 0.0
+        self.ending.frugal = network.budget is not None
+        self._outbox.set_wire(precision)
 
     def begin(self, now: float, count: int, turn: int, fleet_steps: int, done: bool) -> None:
         self.count, self.turn, self.inbox.fleet_steps = count, turn, fleet_steps
         self._own_fleet_steps = self.inbox.steps_in_company = fleet_steps
         # In lock-step no message may be lost to a slow joiner, so empty rounds go first.
         self._handshake_until = turn + self._neighbours.span + 1 if self._lockstep else -1
-        self._outbox.publish(turn, fleet_steps, 0, True)
+        self._outbox.publish(turn, fleet_steps, 0, True, now)
         self._start_waiting(now)
         self._resend_at = self.deadline = now
         if done:
@@ -104,6 +108,10 @@ class Rounds:
             link.may_lead_at = now + 20 * self._heartbeat
             self.turn = link.turn  # this node has restarted, joined, or been cut off
 
+    def greet(self, now: float) -> None:
+        """Has a new neighbour hear the last values at once, since the meeting may be brief."""
+        self._resend_at = self.deadline = min(self._resend_at, now)
+
     def advance(self, now: float, most_steps: int) -> bytes | None:
         """Does what is due, and returns a message to publish, if any. Call again by `deadline`."""
         if self._running() and now >= self._neighbours.check_at:
@@ -111,11 +119,15 @@ class Rounds:
         if self._state == _WAITING and now >= self._mix_at():
             self._mix(now)
         if not self._running():
-            return self._say_farewell(now)
+            return self._counted(self._say_farewell(now), now)
         if not self._pacing.finished:
             self._pacing.run(now, self._steps_wanted(), most_steps)
         message = None
-        if self._state == _STEPPING and self._may_publish(now):
+        due = self._state == _STEPPING and self._may_publish(now)
+        self._held = due and now < self._outbox.affordable_at()
+        if due:
+            self._catch_up()
+        if due and not self._held:
             message = self._publish(now)
         elif now >= self._resend_at:
             self._resend_gap = min(1.5 * self._resend_gap, self._heartbeat)
@@ -123,13 +135,14 @@ class Rounds:
                 self._resend_gap if self._state == _WAITING else self._heartbeat
             )
             # In lock-step a lost value stays lost; the bare header tells the receiver so.
-            message = self._outbox.repeat(self.turn, not self._lockstep)
+            message = self._outbox.repeat(self.turn, not (self._lockstep or self._budget.rate))
         self.deadline = max(now, self._next_deadline(now))
-        return message
+        return self._counted(message, now)
 
     def practise(self) -> bool:
         """Does a short piece of learning. False if there is none before the next `advance`."""
-        if self._practised >= _MOST_PRACTICE or not self._running() or not self._learner.practise():
+        enough = self._practised >= _MOST_PRACTICE and not self._budget.rate
+        if enough or not self._running() or not self._learner.practise():
             return False
         self._practised += 1
         return True
@@ -147,7 +160,18 @@ class Rounds:
         self._on(states.STOPPED)
         if self._outbox.phase == _RUNNING:
             self._outbox.phase = wire.LEAVING
-        return self._outbox.repeat(self.turn, self._outbox.phase == wire.FINAL)
+        final = self._outbox.phase == wire.FINAL and self._neighbours.ends_together
+        return self._outbox.repeat(self.turn, final)
+
+    def _counted(self, message: bytes | None, now: float) -> bytes | None:
+        if message is not None:
+            self._budget.spend(len(message) * self._neighbours.listeners, now)
+        return message
+
+    def _catch_up(self) -> None:
+        if self._pacing.source is not None:  # no plant is waiting, so all learning is done now
+            while self._learner.practise():
+                pass
 
     def _on(self, event: int) -> None:
         self._state = states.TRANSITIONS[self._state][event]
@@ -163,7 +187,7 @@ class Rounds:
             if (link.turn != _UNHEARD or patient) and not (link.lagging or link.conduct.convicted):
                 behind = max(behind, self.turn - link.turn)
         if behind == 0:
-            return self._published_at
+            return max(self._published_at, self._neighbours.expected_until if patient else -1e300)
         if self._lockstep:
             return 1e300
         return self._published_at + (_GRACE if behind <= _SLACK else self._longest_wait)
@@ -200,7 +224,8 @@ class Rounds:
             return _UNLIMITED
         if self._state == _WAITING or self.turn < self._handshake_until:
             return 0
-        return self._round_steps - self._fresh_steps()
+        rounds = self._learner.stretch if self._held else 1
+        return rounds * self._round_steps - self._fresh_steps()
 
     def _finished(self) -> bool:
         """A node with a plant has not finished while it is still learning from the last steps."""
@@ -238,9 +263,6 @@ class Rounds:
 
     def _publish(self, now: float) -> bytes | None:
         learner, ending, fresh = self._learner, self.ending, self._fresh_steps()
-        if self._pacing.source is not None:  # no plant is waiting, so all learning is done now
-            while learner.practise():
-                pass
         # Its own steps overlap in time with those it has heard of, so they are not added to them.
         overlapped = self._counted_fleet_steps - learner.overlap
         self._own_fleet_steps = max(self._own_fleet_steps, overlapped) + fresh
@@ -264,7 +286,7 @@ class Rounds:
         self._start_waiting(now)
         self.inbox.flows_due |= learner.sends_whole
         return self._outbox.publish(
-            self.turn, fleet_steps, ending.finished_hops, learner.sends_whole
+            self.turn, fleet_steps, ending.finished_hops, learner.sends_whole, now
         )
 
     def _note_change(self) -> None:
@@ -284,7 +306,8 @@ class Rounds:
         )
         self._practised = 0
         self._published_at = now
-        self._resend_gap = min(_GRACE if self._lockstep else 4 * _GRACE, self._heartbeat)
+        soon = 1e300 if self._budget.rate else _GRACE if self._lockstep else 4 * _GRACE
+        self._resend_gap = min(soon, self._heartbeat)
         self._resend_at = now + self._resend_gap
 
     def _next_deadline(self, now: float) -> float:
@@ -293,6 +316,10 @@ class Rounds:
         if self._state == _WAITING:
             backlog = pacing.slow and pacing.paced and not pacing.finished
             return now if backlog else min(deadline, self._mix_at())
+        if self._held:
+            steps = min(self._round_steps, self._steps_wanted())
+            stepping = pacing.due_at(steps, now) if steps > 0 else deadline
+            return min(deadline, stepping, self._outbox.affordable_at())
         fresh = self._fresh_steps()
         deadline = min(deadline, pacing.due_at(self._round_steps - fresh, now))
         if (pacing.paced or pacing.finished) and not self._lockstep:
@@ -318,13 +345,15 @@ class Rounds:
         self._on(states.AGREED)
         self._learner.shared.adopt(self._outbox.as_sent(values))
         self._outbox.phase = wire.FINAL
-        self._outbox.publish(self.turn, self.inbox.fleet_steps, self.ending.finished_hops, True)
+        self._outbox.publish(
+            self.turn, self.inbox.fleet_steps, self.ending.finished_hops, True, now
+        )
         self._resend_at = self.deadline = now
 
     def _say_farewell(self, now: float) -> bytes | None:
         if self._state != _FINAL or now < self._resend_at:
             return None
-        if self.ending.last_farewell() or not self._outbox.heard:
+        if self.ending.last_farewell() or not self._neighbours.listeners:
             self._on(states.SAID_FAREWELL)
         self._resend_at = self.deadline = now + _FAREWELL_GAP
-        return self._outbox.repeat(self.turn, True)
+        return self._outbox.repeat(self.turn, self._neighbours.ends_together)

@@ -31,6 +31,7 @@ def status(node: Node, now: float) -> dict[str, Any]:
         + [link.name for link in neighbours.mixed if link.opposed],
         "left_out": list(neighbours.convicted),
         "reachable": neighbours.reachable,
+        "bytes_sent": node.budget.sent,
         "neighbours": {
             name: {
                 "alive": link.alive,

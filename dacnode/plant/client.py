@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import msgspec
@@ -27,6 +27,7 @@ from dacnode.plant.protocol import (
     reply_to,
 )
 from dacnode.settings.plants import Broker
+from dacnode.tasks.readings import checked_position
 
 _RESEND_SECONDS = 1.0
 _DECODERS: dict[str, Callable[[bytes], Any]] = {
@@ -73,7 +74,11 @@ class Plant:
         self.session = secrets.token_hex(6)
         names = [nodes] if isinstance(nodes, str) else map(str, nodes)
         self._lines = {name: _Line(name, Topics.of(prefix_of(broker), name)) for name in names}
-        self._by_topic = {topic: line for line in self._lines.values() for topic in line.topics[1:]}
+        self._by_topic = {
+            topic: line
+            for line in self._lines.values()
+            for topic in (line.topics.action, line.topics.error, line.topics.status)
+        }
         self._patience, self._log = patience, log
         self._connection = Connection(
             broker, list(self._by_topic), self._receive, self._resend_all, log
@@ -174,6 +179,12 @@ class Plant:
         elif self._patience is not None:
             line.timer = self._loop.call_later(self._patience, self._give_up, line)
         return waiting
+
+    def locate(self, node: str | int, position: Sequence[float] | Mapping[str, float]) -> None:
+        """Says where a node is: in metres, or by `latitude` and `longitude`."""
+        self._require_running()
+        checked_position(position)
+        self._connection.send(self._line(node).topics.position, encode(position))
 
     def _line(self, node: str | int) -> _Line:
         if str(node) not in self._lines:

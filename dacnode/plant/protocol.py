@@ -1,4 +1,4 @@
-"""What a plant and its node say to each other: four topics, each with one kind of JSON message.
+"""What a plant and its node say to each other: five topics, each with one kind of JSON message.
 
 A node refuses a field that it does not know, since a misspelt `terminated` would otherwise be
 learnt from. A plant ignores those it does not know, so that replies may grow.
@@ -16,7 +16,8 @@ from dacnode.errors import InputError
 from dacnode.learning.space import Action, Space
 from dacnode.settings.base import Index
 from dacnode.settings.plants import Mode, Mqtt
-from dacnode.tasks.readings import Chance, PlainAction, Reading, plain
+from dacnode.settings.position import Point
+from dacnode.tasks.readings import Chance, PlainAction, Reading, checked_position, plain
 
 VERSION: Literal[1] = 1
 MAX_BYTES = 1_000_000
@@ -29,6 +30,7 @@ Place = tuple[str | None, int | None, int | None]
 
 class Topics(NamedTuple):
     observation: str
+    position: str
     action: str
     error: str
     status: str
@@ -101,6 +103,13 @@ def place(message: Observation | Reply | Refusal | _Heading) -> Place:
 encode = msgspec.json.Encoder(enc_hook=plain).encode
 _decode_observation = msgspec.json.Decoder(Observation).decode
 _UNREADABLE = msgspec.DecodeError, UnicodeError, RecursionError
+
+
+def read_position(payload: bytes) -> Point:
+    try:
+        return checked_position(msgspec.json.decode(payload))
+    except (InputError, *_UNREADABLE) as error:
+        raise Refused("malformed", str(error)) from None
 
 
 def read_observation(payload: bytes) -> Observation:

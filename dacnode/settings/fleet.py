@@ -19,11 +19,15 @@ from dacnode.settings.base import (
 from dacnode.settings.devices import Devices
 from dacnode.settings.learning import Learning
 from dacnode.settings.plants import Broker, Mqtt, Python
+from dacnode.settings.position import Position
 from dacnode.settings.tasks import Gymnasium, Highway, Log, Table
+
+MAX_SEEDS, MAX_LINKS = 32, 64
 
 Env = Highway | Table | Gymnasium | Log | Mqtt | Python | Devices
 Edge = tuple[Name, Name]
 Algorithm = Literal["stabilized", "paper", "emphatic"]
+GraphKind = Literal["ring", "star", "grid", "complete", "random", "geometric", "none", "open"]
 Objective = Literal["behavior", "start"]
 Address = Annotated[
     str, Meta(pattern=r"^tcp://(\[[\w:.%-]+\]|[\w.*-]+):\d{1,5}\Z", description="tcp://host:port")
@@ -39,18 +43,26 @@ class NodeSettings(Learning, frozen=True, kw_only=True):
     address: Address | None = None
     bind: Address | None = None
     metrics: HostPort | Literal["off"] | None = None
+    position: Position | None = None
     record: bool = False
     record_megabytes: Annotated[float, Meta(ge=0.1, le=1e9)] = 200
 
 
 class GraphSettings(Settings, frozen=True):
-    kind: Literal["ring", "star", "grid", "complete", "random", "geometric", "none"] | None = None
+    kind: GraphKind | None = None
     edges: list[Edge] | None = None
     schedule: list[list[Edge]] | None = None
     directed: bool = False
     degree: Annotated[int, Meta(ge=1, le=MAX_NODES)] = 3
     radius: Positive | None = None
     isolated: bool = False
+    seeds: Annotated[list[Address], Meta(max_length=MAX_SEEDS)] | None = None
+    links: Annotated[int, Meta(ge=3, le=MAX_LINKS)] = 6
+    range: Positive | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.kind == "open"
 
 
 class Mixing(Settings, frozen=True):
@@ -66,6 +78,7 @@ class Network(Settings, frozen=True):
     idle_after: Positive = 10
     round_steps: Count | None = None
     wire: Literal["float64", "float32"] | None = None
+    budget: Positive | None = None
 
 
 class Fairness(Settings, frozen=True):

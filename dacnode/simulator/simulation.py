@@ -11,12 +11,12 @@ from dacnode.errors import InputError, RunError
 from dacnode.node.journal import Journal
 from dacnode.node.node import Node
 from dacnode.node.rounds import UNLIMITED
-from dacnode.node.snapshot import Snapshot
 from dacnode.settings.fleet import Crash
+from dacnode.simulator.host import LATENCY, Host
+from dacnode.simulator.open_network import OpenNetwork
 from dacnode.topology.topology import Topology
 
 NOMINAL_RATE = 10_000.0  # steps a virtual second, for a node with no `rate`
-LATENCY = 0.0001
 
 
 def check_simulable(topology: Topology) -> None:
@@ -30,22 +30,6 @@ def check_simulable(topology: Topology) -> None:
             raise InputError(f"{topology.source}: {cause}")
 
 
-class Host:
-    """A node's place in the simulation, which outlives its crashes."""
-
-    def __init__(self, name: str, journal: Journal) -> None:
-        self.name, self.journal = name, journal
-        self.node: Node
-        self.up = False
-        self.boots = 0
-        self.saved: Snapshot | None = None
-        self.wake_at = float("inf")
-        self.stopped_at = self.mail_at = 0.0
-        self.mail: list[tuple[str, bytes]] = []
-        self.listeners: list[Host] = []
-        self.faulty: list[tuple[Host, FaultyLink]] = []
-
-
 class Simulation:
     """Every node of a topology, and the events that are due."""
 
@@ -57,6 +41,7 @@ class Simulation:
         self._events: list[tuple[float, int, Callable[..., None], tuple[Any, ...]]] = []
         self._order = itertools.count()
         self.hosts = {name: Host(name, Journal(name, lambda: self.now)) for name in topology.nodes}
+        self._open = OpenNetwork(topology, self._at, self._advance) if fleet.graph.is_open else None
         self._connect()
         for started, host in enumerate(self.hosts.values()):
             try:
@@ -107,10 +92,11 @@ class Simulation:
             return
         topology, journal = self.topology, host.journal
         host.boots += 1
+        boot = digest(topology.fleet.seed, host.name, host.boots)
         host.node = Node(
             topology.plan(host.name),
             topology.membership(host.name),
-            digest(topology.fleet.seed, host.name, host.boots),
+            boot,
             self.now,
             journal.log,
             host.saved,
@@ -118,6 +104,8 @@ class Simulation:
             NOMINAL_RATE,
         )
         host.node.announce("")
+        if self._open is not None:
+            self._open.start(host, boot, self.now)
         host.up, host.wake_at = True, self.now
         self._at(self.now, self._wake, host)
         if any(crash.node == host.name for crash in topology.fleet.faults.crashes):
@@ -148,7 +136,9 @@ class Simulation:
         except RunError as error:
             host.journal.log("error", "failed", str(error))
             raise RunError(f"node {host.name}: {error}") from error
-        if message is not None:
+        if self._open is not None:
+            self._open.carry(host, message, now)
+        elif message is not None:
             for receiver in host.listeners:
                 self._send(now + LATENCY, host.name, message, receiver)
             for receiver, link in host.faulty:
@@ -156,11 +146,12 @@ class Simulation:
                     self._send(now + LATENCY + delay, host.name, message, receiver)
         if self._history:
             host.journal.follow(node, now, force=node.done)
+        deadline = min(node.deadline, host.peering.deadline) if host.peering else node.deadline
         if node.done:
             host.up, host.stopped_at = False, now
             host.journal.log("info", "done", f"done after {node.steps} steps")
-        elif node.deadline < host.wake_at:
-            host.wake_at = max(node.deadline, now)
+        elif deadline < host.wake_at:
+            host.wake_at = max(deadline, now)
             self._at(host.wake_at, self._wake, host)
 
     def _save(self, host: Host, node: Node) -> None:

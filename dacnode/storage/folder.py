@@ -34,6 +34,7 @@ from dacnode.storage.files import (
 from dacnode.storage.recording import Recording
 from dacnode.storage.versions import PolicyVersions
 from dacnode.tasks.task import Task
+from dacnode.topology.addresses import Endpoints
 from dacnode.topology.keys import file_name
 from dacnode.topology.topology import Topology
 from dacnode.version import VERSION
@@ -113,13 +114,14 @@ class NodeFolder:
                 return sorted(k for k in old | new if old.get(k, ...) != new.get(k, ...))
         return []
 
-    def open(self, topology: Topology, driver: str) -> None:
+    def open(self, topology: Topology, driver: str, bound: Endpoints | None = None) -> None:
+        """`bound` is where the node listens, if the topology leaves that open."""
         self._record_limit = int(topology.nodes[self.name].record_megabytes * 1e6)
         self.path.mkdir(parents=True, exist_ok=True)
         for path in self.log, self.history, self.recording.newer:
             drop_torn_line(path)
         self.recording.set_aside_if_over(self._record_limit)
-        write_json(self.settings, _describe(topology, self.name, driver))
+        write_json(self.settings, _describe(topology, self.name, driver, bound))
 
     def make_room(self, snapshot: Snapshot, policy: PolicyFile) -> int:
         """Has the recording give way to a `save` of these. Returns about how much that writes."""
@@ -183,7 +185,9 @@ def node_of(folder: Path) -> str | None:
     return unquote(folder.name.removeprefix("node-")) if folder.name.startswith("node-") else None
 
 
-def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:
+def _describe(
+    topology: Topology, name: str, driver: str, bound: Endpoints | None
+) -> dict[str, Any]:
     """The graph is left to `senders`, so that a run's folders grow no faster than its nodes."""
     fleet, plan = topology.fleet, topology.plan(name)
     replace = msgspec.structs.replace
@@ -191,7 +195,7 @@ def _describe(topology: Topology, name: str, driver: str) -> dict[str, Any]:
         replace(fleet.graph, edges=None, schedule=None),
         replace(fleet.mixing, matrix=None),
     )
-    endpoints = topology.endpoints[name]
+    endpoints = bound or topology.endpoints[name]
     return {
         "version": FORMAT,
         "node": name,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct
 
 from dacnode.errors import InputError
@@ -11,6 +12,7 @@ from dacnode.learning.observations import checked_mask, checked_observation
 from dacnode.learning.space import Action, Space, checked_action
 from dacnode.settings.base import ActionNumber, Probability, Reward
 from dacnode.settings.plants import Mode
+from dacnode.settings.position import Point, Position, point_of
 
 Chance = Annotated[float, Meta(gt=0, le=1)]
 PlainAction = ActionNumber | float | list[int | float]
@@ -30,6 +32,7 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     action: PlainAction | None = None
     probability: Chance | None = None
     forced: bool = False
+    position: Position | None = None
 
     @property
     def ends(self) -> bool:
@@ -41,6 +44,14 @@ def plain(value: Any) -> Any:
     if not hasattr(value, "tolist"):
         raise TypeError(f"a {type(value).__name__} is not a number or a list of numbers")
     return value.tolist()
+
+
+def checked_position(position: Any) -> Point:
+    try:
+        return point_of(msgspec.convert(msgspec.to_builtins(position, enc_hook=plain), Position))
+    except (msgspec.ValidationError, TypeError) as error:
+        wanted = "up to three numbers in metres, or `latitude` and `longitude`"
+        raise InputError(f"a position must be {wanted}: {error}") from None
 
 
 def check_follows(seen: Reading, mode: Mode, may_lack: bool = False) -> None:
@@ -79,7 +90,7 @@ class PlantAgent:
             self.agent.begin(
                 seen.state, seen.mask, first=first, applied=None if first else seen.action
             )
-        self._state = seen.state if isinstance(seen.state, int) else None
+        self._note(seen)
 
     def act(self) -> Action:
         """None when the plant is to act by itself, or not at all."""
@@ -100,7 +111,12 @@ class PlantAgent:
         )
         if self.mode == "shadow" and seen.probability is None and not seen.forced:
             self._watch(seen.action)
+        self._note(seen)
+
+    def _note(self, seen: Reading) -> None:
         self._state = seen.state if isinstance(seen.state, int) else None
+        if seen.position is not None:
+            self.agent.position = point_of(seen.position)
 
     def _watch(self, action: PlainAction | None) -> None:
         self._watched_steps += 1

@@ -54,6 +54,7 @@ class _Status(msgspec.Struct, rename={"mean_return": "return"}):
     takeovers: dict[str, int] = {}
     save_error: str | None = None
     outliers: int = 0
+    bytes_sent: int = 0
     opposed: list[str] = []
     left_out: list[str] = []
 

@@ -29,6 +29,10 @@ class Endpoint(NamedTuple):
         except ValueError:
             return self.host == "localhost"
 
+    @property
+    def is_wildcard(self) -> bool:
+        return self.host in ("*", "0.0.0.0", "::")
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
@@ -61,7 +65,7 @@ def assign_endpoints(nodes: Mapping[str, NodeSettings], identity: int) -> dict[s
             slot += 1
         taken |= {port, port + 1}
         address = given.get((name, "address"), Endpoint(LOOPBACK, port))
-        if address.host in ("*", "0.0.0.0", "::"):
+        if address.is_wildcard:
             cause = "no one can connect to a wildcard; put it under `bind`, and name the host here"
             raise SettingError(cause, "nodes", name, "address")
         metrics = (

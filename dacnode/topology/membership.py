@@ -17,4 +17,6 @@ class Membership:
     mixer: Mixer
     weighting: Weighting | None
     weights: dict[str, float]
-    """The most weight that this node may have, and each that it listens to."""
+    """This node's, and that of each that it listens to in a fixed graph."""
+    leeway: float
+    """How many times that `fairness` may make it."""

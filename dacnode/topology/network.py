@@ -17,14 +17,14 @@ Key = tuple[str | int, ...]
 def build_mixer(fleet: FleetSettings, names: Sequence[str]) -> Mixer:
     known = set(names)
     for name, key in _mentions(fleet):
-        if name not in known:
+        if name not in known and not (fleet.graph.is_open and key[1] != "crashes"):
             raise SettingError(f"there is no node {name}{suggest(name, names)}", *key)
     _check_fault_times(fleet)
     mixing = fleet.mixing
     graph = Graph(names, _edges(fleet, names))
     if mixing.matrix is not None:
         _check_matrix(fleet, graph)
-    if not (fleet.graph.isolated or fleet.graph.kind == "none"):
+    if not (fleet.graph.isolated or fleet.graph.kind in ("none", "open")):
         _check_connected(graph)
     gossip_seed = fleet.seed if mixing.gossip else None
     return Mixer(graph, mixing.influence, mixing.matrix, fleet.graph.schedule, gossip_seed)

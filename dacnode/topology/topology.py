@@ -1,11 +1,12 @@
 """A checked topology: everything a run needs, from one file."""
 
 import contextlib
+import itertools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -25,8 +26,12 @@ from dacnode.topology.keys import Keys, file_name, read_keys
 from dacnode.topology.membership import Membership
 from dacnode.topology.merge import assign, from_python, merge
 from dacnode.topology.network import build_mixer
+from dacnode.topology.openness import check_budget, check_openness, first_addresses
 from dacnode.topology.plan import Plan
 from dacnode.topology.planner import Planner
+
+if TYPE_CHECKING:
+    from dacnode.topology.certificates import Credentials
 
 _NODE_KEYS = "defaults", "nodes", "count"
 _LONGEST_FILE_NAME = 240
@@ -41,13 +46,15 @@ class Topology:
         source: str,
         folder: Path,
         initials: Mapping[str, PolicyFile] | None = None,
+        guest: str | None = None,
     ) -> None:
+        """`guest` is a node of an open fleet that the file does not list."""
         if not isinstance(document, Map):
             raise InputError(
                 f"{source}:1: a topology is a map with keys such as `graph` and `nodes`"
             )
         self.document, self.source, self.folder = document, source, folder
-        self._initials = dict(initials or {})
+        self._initials, self.guest = dict(initials or {}), guest
         self._plans: dict[tuple[int, int], Plan] = {}
         convert = Converter(folder)
         with self._located():
@@ -60,8 +67,13 @@ class Topology:
         with self._located():
             self.mixer = build_mixer(self.fleet, list(self.nodes))
             self.graph = self.mixer.graph
+            check_openness(self.fleet, self.nodes)
+            check_budget(self.fleet, self.graph)
             self.identity = self._identity()
             self.endpoints = assign_endpoints(self.nodes, self.identity)
+        self.own_seeds = first_addresses({k: v for k, v in self.endpoints.items() if k != guest})
+        """What an open fleet starts from in a testbed, or if the file gives no `seeds`."""
+        self.seeds = self.own_seeds if self.fleet.graph.seeds is None else self.fleet.graph.seeds
         self._planner = Planner(self.fleet, folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,18 +81,38 @@ class Topology:
 
     def changed(self, settings: Mapping[str, Any]) -> Topology:
         """A copy with other values at dotted paths, as `--set` gives them."""
-        return Topology(
-            _assigned(self.document, settings), self.source, self.folder, self._initials
-        )
+        document = _assigned(self.document, settings)
+        return Topology(document, self.source, self.folder, self._initials, self.guest)
 
     def with_initials(self, policies: Mapping[str, PolicyFile]) -> Topology:
         """A copy in which these nodes have a policy in place of their `actor.initial` file."""
-        return Topology(self.document, self.source, self.folder, {**self._initials, **policies})
+        initials = {**self._initials, **policies}
+        return Topology(self.document, self.source, self.folder, initials, self.guest)
+
+    def as_seen_by(self, name: str) -> Topology:
+        """An open fleet takes any id. That node has `defaults`, and its certificate's weight."""
+        if name in self.nodes or not self.fleet.graph.is_open:
+            self.require(name)
+            return self
+        certificate = self._signed(name).certificate if self.fleet.security.keys else None
+        own = {"weight": certificate.weight} if certificate else {}
+        return self.with_nodes({name: own}, name)
+
+    def with_nodes(self, nodes: Mapping[str, Any], guest: str | None = None) -> Topology:
+        """A copy that also has these nodes, or these settings of theirs."""
+        listing = _with_node_map(self.document)
+        document = merge(listing, from_python({"nodes": nodes}, "--id"))
+        return Topology(document, self.source, self.folder, self._initials, guest)
 
     def require(self, name: str) -> None:
         if name not in self.nodes:
             known = suggest(name, self.nodes) or f"; it has {listed(list(self.nodes))}"
             raise InputError(f"{self.source} has no node {name}{known}")
+
+    def require_nodes(self) -> None:
+        if not self.nodes:
+            cure = "list some under `nodes`, or give a count, as with --set nodes=10"
+            raise InputError(f"{self.source} is an open fleet with no nodes of its own: {cure}")
 
     def plan(self, name: str) -> Plan:
         self.require(name)
@@ -92,9 +124,11 @@ class Topology:
         return self._plans[key]
 
     def membership(self, name: str) -> Membership:
-        most = fairness.most_factor(len(self.nodes)) if self.fleet.fairness else 1
-        weights = {k: most * self.nodes[k].weight for k in (name, *self.graph.senders[name])}
-        return Membership(name, self.identity, self.fleet, self.mixer, self.weighting, weights)
+        size = MAX_NODES if self.fleet.graph.is_open else len(self.nodes)
+        leeway = fairness.most_factor(size) if self.fleet.fairness else 1
+        weights = {k: self.nodes[k].weight for k in (name, *self.graph.senders[name])}
+        settings = self.identity, self.fleet, self.mixer, self.weighting
+        return Membership(name, *settings, weights, leeway)
 
     @cached_property
     def weighting(self) -> Weighting | None:
@@ -103,9 +137,11 @@ class Topology:
 
     def check(self) -> list[str]:
         """Checks every node's task, and that neighbours share alike. Returns the warnings."""
+        self.require_nodes()
         plans = {name: self.plan(name) for name in self.nodes}
         _ = self.weighting
-        for sender, receiver in self.graph.edges:
+        is_open = self.fleet.graph.is_open
+        for sender, receiver in itertools.pairwise(plans) if is_open else self.graph.edges:
             with self._located(receiver):
                 _check_alike(plans[receiver], plans[sender], sender)
         self._check_actuators()
@@ -121,17 +157,51 @@ class Topology:
                     return read_keys(Path(security.keys), name, neighbours)
                 except InputError as error:
                     raise SettingError(str(error), "security", "keys") from None
-        used = [(name, "address"), (name, "bind")]
-        for owner, key in used + [(each, "address") for each in self.graph.senders[name]]:
-            endpoint = getattr(self.endpoints[owner], key)
-            if not (endpoint.is_loopback or security.insecure):
-                with self._located(owner):
+        self._require_loopback(name)
+        return None
+
+    def credentials(self, name: str) -> Credentials | None:
+        """The same for a node of an open fleet."""
+        if self.fleet.security.keys is None:
+            self._require_loopback(name)
+            return None
+        credentials = self._signed(name)
+        if self.nodes[name].weight > (signed := credentials.certificate.weight):
+            with self._located(name):
+                cause = f"its certificate allows {signed:g}; `dacnode keygen` signs another"
+                raise SettingError(cause, "weight")
+        return credentials
+
+    def check_keys(self, name: str) -> None:
+        _ = self.credentials(name) if self.fleet.graph.is_open else self.keys(name)
+
+    def _signed(self, name: str) -> Credentials:
+        from dacnode.topology.certificates import read_credentials
+
+        with self._located():
+            try:
+                return read_credentials(Path(self.fleet.security.keys or ""), name)
+            except InputError as error:
+                raise SettingError(str(error), "security", "keys") from None
+
+    def _require_loopback(self, name: str) -> None:
+        heard = self.graph.senders[name]
+        if self.fleet.graph.is_open and self.fleet.graph.seeds is None:
+            heard = [k for k, v in self.endpoints.items() if f"tcp://{v.address}" in self.seeds]
+        owned = [(name, "address"), (name, "bind")] + [(each, "address") for each in heard]
+        used: dict[tuple[str | int, ...], Endpoint] = {
+            ("nodes", owner, key): getattr(self.endpoints[owner], key) for owner, key in owned
+        }
+        for number, seed in enumerate(self.fleet.graph.seeds or ()):
+            used["graph", "seeds", number] = Endpoint.parse(seed)
+        for key, endpoint in used.items():
+            if not (endpoint.is_loopback or self.fleet.security.insecure):
+                with self._located():
                     raise SettingError(
                         f"{endpoint} is not loopback, so it needs keys: run `dacnode keygen` and "
                         "set security.keys, or opt out with security.insecure: true",
-                        key,
+                        *key,
                     )
-        return None
 
     def _check_actuators(self) -> None:
         """Two nodes must not command one. Each host has its own broker, if that is on loopback."""
@@ -167,7 +237,7 @@ class Topology:
             if len(set(map(str, nodes))) < len(nodes):
                 raise SettingError("an id appears twice", "nodes")
             nodes = dict.fromkeys(map(str, nodes))
-        if not isinstance(nodes or {}, dict) or not (nodes or count):
+        if not isinstance(nodes or {}, dict) or not (nodes or count or self.fleet.graph.is_open):
             raise SettingError(
                 "must be a map from ids to settings, a list of ids, or a count", "nodes"
             )

@@ -89,6 +89,21 @@ def random_table(states, actions, seed, scale=1.0, constant=0.0):
     return table(transitions)
 
 
+def voter(node, questions):
+    """A node's task in a ballot."""
+    moves, others = [], len(dict(questions)) - 1
+    for state, (proposer, margin) in enumerate(questions):
+        rewards = (0, others * (1 + margin)) if proposer == node else (1, 0)
+        moves += [[state, a, (state + 1) % len(questions), 1, r] for a, r in enumerate(rewards)]
+    return table(moves)
+
+
+def weights_from(drifts, margin):
+    """Each voter's, from the drifts of its two questions: at minus and plus `margin`."""
+    losing, winning = drifts.reshape(-1, 2).T
+    return 1 / (1 + margin * (winning + losing) / np.mean(losing - winning))
+
+
 def ballot(margins, seconds, dead=None):
     """Ten nodes whose speeds differ 10× and whose messages are lost 0 to 60% of the time.
 
@@ -98,13 +113,10 @@ def ballot(margins, seconds, dead=None):
     """
     voters = [node for node in range(1, 11) if node != dead]
     questions = [(node, margin) for node in voters for margin in margins]
-    nodes = {}
-    for node in range(1, 11):
-        moves = []
-        for state, (proposer, margin) in enumerate(questions):
-            rewards = (0, (len(voters) - 1) * (1 + margin)) if proposer == node else (1, 0)
-            moves += [[state, a, (state + 1) % len(questions), 1, r] for a, r in enumerate(rewards)]
-        nodes[node] = {"env": table(moves), "rate": 1000 * (1 + node * 3 % 10)}
+    nodes = {
+        node: {"env": voter(node, questions), "rate": 1000 * (1 + node * 3 % 10)}
+        for node in range(1, 11)
+    }
     faults = {"links": [{"from": node, "loss": 0.6 * (node * 7 % 10) / 9} for node in nodes]}
     if dead is not None:
         faults["crashes"] = [{"node": dead, "at": 20}]
@@ -136,23 +148,7 @@ def effective_weights(dead, seed):
             total += np.diff(np.log(learner.policy_table())) / 20
         return total
 
-    losing, winning = (-logits(40) + logits(120)).reshape(-1, 2).T
-    return 1 / (1 + 0.05 * (winning + losing) / np.mean(losing - winning))
-
-
-class Preference:
-    """One step, which pays more the nearer the action is to `best`."""
-
-    size, actions = 1, {"low": -2, "high": 2}
-
-    def __init__(self, best):
-        self.best = best
-
-    def reset(self):
-        return [1.0]
-
-    def step(self, action):
-        return [1.0], -((action[0] - self.best) ** 2), True
+    return weights_from(-logits(40) + logits(120), 0.05)
 
 
 def neural_weights(weights, rates, seed, steps=10_000):

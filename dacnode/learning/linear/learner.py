@@ -326,7 +326,7 @@ class LinearLearner(Learner):
 
 def _shared_vector(parameters: Floats, layout: Layout, rule: Rule) -> SharedVector:
     sections = [
-        Section(layout.shared_actor.end, -rule.bound, rule.bound, UNBOUNDED),
+        Section(layout.shared_actor.end, -rule.bound, rule.bound, UNBOUNDED, bits=16),
         Section(layout.shared_critic.end, relative=1, summed=True),
         Section(layout.averages.end, relative=fairness.REACH, weight_power=1),
     ]

@@ -85,11 +85,11 @@ class NeuralLayout(Blocks):
         to_spreads = self.spreads.start - self.centres.start
         last_layer = math.prod(self.critic_shapes[-1]) * self.shares_critic
         return [
-            Section(self.steady_actor.end, reach=reach),
+            Section(self.steady_actor.end, reach=reach, bits=8),
             Section(self.centres.end, relative=_SCALE_REACH, unit_offset=to_spreads, trimmed=True),
             Section(self.responses.end, reach=2),
             Section(self.averages.end, relative=fairness.REACH, weight_power=1),
-            Section(critic_end - last_layer, reach=reach),
+            Section(critic_end - last_layer, reach=reach, bits=8),
             Section(critic_end, relative=_SCALE_REACH, summed=True),
             Section(self.first_positive, relative=_SCALE_REACH, unit_offset=1),
             Section(self.temperature.end, low=0, relative=_SCALE_REACH, trimmed=True),
@@ -100,5 +100,7 @@ class NeuralLayout(Blocks):
                 summed=True,
                 weight_power=2,
                 trimmed=True,
+                bits=8,
+                logarithmic=True,
             ),
         ]

@@ -41,6 +41,7 @@ _MOST_BACKLOG = 20_000
 _HEAD_START = 10_000
 _CRITIC_FIRST = 1000  # updates for which an initial policy waits until it has a critic
 _SAMPLE = 256
+_STRETCH = 8
 _RECOVERY = 10  # steps after a burst of exploration
 
 
@@ -66,7 +67,7 @@ class NeuralLearner(Learner):
         values, mixed = np.zeros(layout.shared_size), slice(layout.mixed_size)
         shared = SharedVector(values, layout.sections(neural.step), layout.shared_policy_size, 1.0)
         super().__init__(layout.space, shared, Progress())
-        self.overlap = OVERLAP * settings.hold
+        self.overlap, self.stretch = OVERLAP * settings.hold, _STRETCH
         self._reconciler = Reconciler(parameters[mixed], values[mixed], layout.first_positive)
         self._mixes = self._adoptions = 0
 
