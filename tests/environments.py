@@ -251,3 +251,21 @@ class Lottery:
 
     def step(self, action):
         return 0, 2000.0 * (self.draw.random() < 0.002) if action else 1.0
+
+
+class Shuttle:
+    """It drives to and fro, and only ever sees one of the states."""
+
+    states, actions = 3, 2
+
+    def __init__(self, state, start=0.0, speed=0.0, turn=1e9):
+        self.state, self.start, self.speed, self.turn, self.steps = state, start, speed, turn, 0
+
+    def reset(self):
+        return self.state
+
+    def step(self, action):
+        self.steps += 1
+        driven = self.speed * self.steps / 20
+        x = self.start + self.turn - abs(driven % (2 * self.turn) - self.turn)
+        return {"state": self.state, "reward": float(action), "position": [x, 0]}

@@ -9,7 +9,8 @@ import sumo as programs
 from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.configuration import read_configuration
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.scenario import Files, load_scenario
+from dacnode.traffic.launching import Files
+from dacnode.traffic.scenario import load_scenario
 from dacnode.traffic.scoring import evaluate
 from dacnode.traffic.setup import Sensing, Setup, Timing
 

@@ -90,6 +90,7 @@ class _Summary(Struct):
     nodes: dict[str, Verdict] = {}
     delay: dict[str, float | None] = {}
     delay_per: str = "vehicle"
+    trip_time: dict[str, float] = {}
 
 
 class _OwnResult(Struct):
@@ -141,6 +142,7 @@ class Run:
     delay: dict[str, float]
     """Of a SUMO run: seconds lost, by controller."""
     delay_per: str
+    trip_time: dict[str, float]
     """A person, or in release 0.1 a vehicle."""
 
     @property
@@ -173,7 +175,7 @@ def read_run(folder: Path) -> Run:
     nodes = [_read_node(path.parent, summary) for path in folder.glob("node-*/settings.json")]
     nodes.sort(key=lambda node: (node.described.position, node.name))
     delays = {k: delay for k, delay in summary.delay.items() if delay is not None}
-    return Run(folder, nodes, delays, summary.delay_per)
+    return Run(folder, nodes, delays, summary.delay_per, summary.trip_time)
 
 
 def _read_node(folder: Path, summary: _Summary) -> NodeRun:

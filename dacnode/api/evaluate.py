@@ -47,6 +47,7 @@ def evaluate(
     if episodes < 2 or steps < _FEWEST_STEPS:
         raise InputError(f"an interval needs at least 2 episodes and {_FEWEST_STEPS} steps")
     topology = as_topology(topology, settings, seed)
+    topology.require_nodes()
     policies = {name: _policy_of(topology, name, policy, sample) for name in topology.nodes}
     scores = {}
     for name, own in policies.items():

@@ -70,8 +70,8 @@ def _admit(topology: Topology, folder: Path, names: list[str] | None, weight: fl
     if names:
         _make(folder, names)
     for name in names:
-        public, signed = (key_path(folder, name, kind) for kind in ("public", "certificate"))
-        write_whole(signed, fleet_key.certify(name, public, topology.nodes[name].weight))
+        signed = fleet_key.certify(folder, name, topology.nodes[name].weight)
+        write_whole(key_path(folder, name, "certificate"), signed)
     print(f"signed the key of node {listed(names)}" if names else f"the fleet key is in {folder}")
     print(f"Give each device {FLEET_PUBLIC}, and its own .secret and .certificate.")
     print(f"Keep {FLEET_SECRET} off the devices: it admits any node.")

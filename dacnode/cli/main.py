@@ -32,7 +32,7 @@ COMMANDS = {
     "kubernetes": "write Kubernetes manifests",
     "serve": "serve a topology's tasks as plants over MQTT",
     "check-plant": "tell what a plant gets wrong about the MQTT protocol",
-    "sumo": "train a node per traffic signal in SUMO, and compare with baselines",
+    "sumo": "train a node per traffic signal or vehicle in SUMO, and compare with baselines",
 }
 _RUN_UNTIL_STOPPED = "node", "up", "simulate", "serve", "sumo"
 

@@ -31,6 +31,25 @@ def tables(result: Mapping[str, Any]) -> str:
     )
 
 
+def trip_table(result: Mapping[str, Any]) -> str:
+    """The same for learning vehicles."""
+    rows = [["routing", "trip time, s", "p95, s", "unfinished"]]
+    for name in sorted(result["trip_time"], key=result["trip_time"].get):
+        figures = f"{result['p95_trip_time'][name]:.0f}", f"{result['unfinished'][name]:.1f}"
+        rows.append([name, _estimate(result["trip_time_interval"][name]), *figures])
+    seeds, vehicles = len(result["traffic"]["seeds"]), result["vehicles"]["learned"]
+    lines = [
+        aligned(rows),
+        f"{counted(seeds, 'unseen seed')}, with {vehicles:,.0f} vehicles each; ± is a 95% interval",
+    ]
+    if tried := result["rerouting"]:
+        best = f"{tried[0]['share']:.0%} of vehicles every {tried[0]['period']} s"
+        lines.append(f"rerouting is SUMO's device on {best}, the best of {len(tried)} settings")
+    if result["traffic"]["hours"] and not result["trained"]["steps"]:
+        lines.append("no vehicle ever had a choice of ways, so nothing was learnt")
+    return "\n".join([*lines, *map(_verdict, result["margins"])])
+
+
 def _controllers(result: Mapping[str, Any], names: list[str]) -> str:
     modes = result["by_mode"] if len(result["by_mode"]) > 1 else {}
     rows = [["controller", "delay a person, s", *modes, *(title for title, _ in _COLUMNS.values())]]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from dacnode.basics import Logger, digest
+from dacnode.basics import Floats, Logger, digest
 from dacnode.consensus.fixed_graph import FixedNeighbours
 from dacnode.consensus.open_graph import OpenNeighbours
 from dacnode.consensus.wire import Refused
@@ -131,6 +131,11 @@ class Node:
             self.neighbours.set_graph(membership.mixer, weights, fleet.network, now)
         self.pacing.limit(fleet)
         self.rounds.set_network(fleet.network, fleet.network.wire or self.plan.wire)
+
+    def inherit(self, values: Floats, turn: int, fleet_steps: int, now: float) -> None:
+        """Before its first round: starts from a fleet's shared values, as if it had heard them."""
+        self.learner.shared.adopt(values)
+        self.rounds.begin(now, 0, turn, fleet_steps, False)
 
     def meet(self, name: str, weight: float, degree: int, now: float) -> None:
         """A two-way link is up. Say so again when that node's number of links changes."""

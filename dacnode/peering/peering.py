@@ -67,6 +67,8 @@ class Peering:
         self.admission, self._member, self._address, self._log = admission, member, address, log
         self._board = Switchboard(admission, boot, member.spend, log)
         self.sender_of = self._board.sender_of
+        self.other_links = 0
+        """Those that its member has by other means, and that count towards its weights."""
         self._random = Random(boot)
         self._directory = Directory(admission.name, 0.0, self._random)
         self._open: dict[str, Contact] = {}
@@ -387,7 +389,10 @@ class Peering:
     def _greet(self, contact: Contact, now: float, ending: messages.Ending) -> None:
         """News of other nodes goes to a new contact, and otherwise to one contact in so many."""
         contact.sequence += 1
-        revocations, degree = self.admission.revocations, min(len(self._links), self._most)
+        revocations, degree = (
+            self.admission.revocations,
+            min(len(self._links) + self.other_links, self._most),
+        )
         greeting = Greeting(
             contact.sequence,
             contact.seen,

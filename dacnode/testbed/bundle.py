@@ -94,6 +94,7 @@ class Bundle:
             own["address"] = f"tcp://{self.host(self.services[name])}:{PEER_PORT}"
             if topology.endpoints[name].metrics is None:
                 own["metrics"] = "off"
+        (document.get("graph") or {}).pop("seeds", None)  # a testbed never joins the real fleet
         document["network"] = {"start_timeout": _START_SECONDS} | (document.get("network") or {})
         if self.has_broker:
             broker = {"host": self.host("broker"), "port": BROKER_PORT}

@@ -23,6 +23,7 @@ from dacnode.testbed.bundle import (
     write_image_source,
 )
 from dacnode.testbed.manifest import claim, dump
+from dacnode.topology.certificates import FLEET_PUBLIC, FleetKey
 from dacnode.topology.keys import key_path, make_keys
 
 Object = dict[str, Any]
@@ -50,6 +51,11 @@ class Manifests:
         # The secrets go in a folder that only its owner reads, and that git ignores.
         keys = out / "keys"
         make_keys(keys, bundle.services)
+        if bundle.topology.fleet.graph.is_open:
+            fleet_key = FleetKey(keys)
+            for name, node in bundle.topology.nodes.items():
+                signed = fleet_key.certify(keys, name, node.weight)
+                key_path(keys, name, "certificate").write_bytes(signed)
         (keys / ".gitignore").write_text("*\n")
         with open(keys / "secrets.yaml", "w", opener=lambda p, f: os.open(p, f, 0o600)) as file:
             file.write(dump(*(self._secret(name, keys) for name in bundle.services)))
@@ -227,7 +233,10 @@ class Manifests:
         graph, services = self._bundle.topology.graph, self._bundle.services
         files = [(name, "secret")]
         files += [(each, "public") for each in (name, *graph.senders[name], *graph.receivers[name])]
-        return {f"{services[k]}.{kind}": key_path(Path(), k, kind).name for k, kind in files}
+        is_open = self._bundle.topology.fleet.graph.is_open
+        files += [(name, "certificate")] * is_open
+        named = {f"{services[k]}.{kind}": key_path(Path(), k, kind).name for k, kind in files}
+        return named | ({FLEET_PUBLIC: FLEET_PUBLIC} if is_open else {})
 
     def _secret(self, name: str, keys: Path) -> Object:
         bundle = self._bundle

@@ -71,7 +71,7 @@ class LocalFleet:
             self._check_resumable()
             self.overlay = await stack.enter_async_context(broker_for(self.topology, self.out))
             self.overlay["nodes"] = {name: self._ports(name, stack) for name in self.topology.nodes}
-            if self.topology.fleet.graph.seeds is not None:  # a testbed never joins the real fleet
+            if self.topology.fleet.graph.seeds:  # a testbed never joins the real fleet
                 self.overlay["graph"] = {"seeds": None}
             self.overlay["edition"] = self.topology.fleet.edition
             write_json(self._overlay_path, self.overlay)

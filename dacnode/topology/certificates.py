@@ -97,9 +97,9 @@ class FleetKey:
         if raw_key(read_key(public)) != self._public:
             raise InputError(f"{secret} does not belong to {public}")
 
-    def certify(self, name: str, public: Path, weight: float) -> bytes:
-        """Returns the content of the node's .certificate file. `public` is its .public file."""
-        key = raw_key(read_key(public))
+    def certify(self, folder: Path, name: str, weight: float) -> bytes:
+        """Returns the content of a node's .certificate file. Its .public file is in `folder`."""
+        key = raw_key(read_key(public := key_path(folder, name, "public")))
         if key in read_revocations(self._folder, self._public).keys:
             raise InputError(f"{public} is revoked; remove the node's files to make it a new key")
         return self._signed(Certificate(node=name, key=key, weight=float(weight)))

@@ -55,7 +55,7 @@ class Converter:
                     for k, v in data.items()
                 }
         elif isinstance(data, list):
-            if lists := [each for each in options if get_origin(each) in (list, tuple)]:
+            if lists := [each for each in options if get_origin(_base(each)) in (list, tuple)]:
                 nested = bool(data) and isinstance(data[0], list)
                 return self._sequence(data, lists[-1 if nested else 0])
         else:
@@ -76,6 +76,12 @@ class Converter:
         )
 
     def _sequence(self, data: list[Any], kind: Any) -> Any:
+        if get_origin(kind) is Annotated:
+            kind, meta = get_args(kind)
+            if not (least := meta.min_length or 0) <= len(data) <= meta.max_length:
+                raise SettingError(
+                    f"must have {least} to {meta.max_length} entries, not {len(data)}"
+                )
         parts = get_args(kind)
         if get_origin(kind) is tuple:
             if len(data) != len(parts):
@@ -166,7 +172,7 @@ def _describe(kind: Any) -> str:
     base, origin = _base(kind), get_origin(kind)
     if origin is Literal:
         return " or ".join(map(str, get_args(kind)))
-    if origin in (list, tuple):
+    if get_origin(base) in (list, tuple):
         return "a list"
     if origin is dict or _is_settings(kind):
         return "a map of keys and values"

@@ -32,21 +32,21 @@ def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
         "longest_red": {k: max(score.longest_red for score in runs) for k, runs in scores.items()},
         "gridlocked": {k: sum(score.gridlocked for score in runs) for k, runs in scores.items()},
         "delay_by_seed": by_seed,
-        "delay_interval": {name: _estimate(delays) for name, delays in by_seed.items()},
+        "delay_interval": {name: estimate(delays) for name, delays in by_seed.items()},
         "margins": [
-            _margin(by_seed, *pair) for pair in dict.fromkeys(map(tuple, present)) if len(pair) == 2
+            margin(by_seed, *pair) for pair in dict.fromkeys(map(tuple, present)) if len(pair) == 2
         ],
         **_breakdowns(scores),
     }
 
 
-def _estimate(samples: Sequence[float]) -> dict[str, float | None]:
+def estimate(samples: Sequence[float]) -> dict[str, float | None]:
     return dict(zip(("mean", "low", "high"), mean_and_interval(samples), strict=True))
 
 
-def _margin(by_seed: Mapping[str, list[float]], ahead: str, behind: str) -> dict[str, Any]:
+def margin(by_seed: Mapping[str, list[float]], ahead: str, behind: str) -> dict[str, Any]:
     """Paired by seed, since both met the same traffic."""
-    gap = _estimate([b - a for a, b in zip(by_seed[ahead], by_seed[behind], strict=True)])
+    gap = estimate([b - a for a, b in zip(by_seed[ahead], by_seed[behind], strict=True)])
     return {"ahead": ahead, "behind": behind, **gap, "real": (gap["low"] or 0) > 0}
 
 
@@ -68,7 +68,7 @@ def _breakdowns(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
         branch = tree
         for key in path:
             branch = branch.setdefault(key, {})
-        branch[name] = _estimate([lost / people for lost, people in samples])
+        branch[name] = estimate([lost / people for lost, people in samples])
         branch[name]["people"] = _summed(samples)[1] / len(scores[name])
     return tree
 

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 
 from dacnode.errors import InputError
 from dacnode.traffic.engine import start
+from dacnode.traffic.incidents import draw, is_incident
 from dacnode.traffic.lamps.programs import SWITCHING_TAGS
 from dacnode.traffic.xml_files import files_in, root_tag, top_elements, write_elements
 
@@ -45,21 +46,31 @@ class Configuration:
         return files_in(self.options.get(option, ""))
 
     def copied(
-        self, folder: Path, outputs: Path | None, timetables: bool = False
+        self, folder: Path, outputs: Path | None, timetables: bool, seed: int | None
     ) -> tuple[dict[str, str], dict[Path, Path]]:
         """The options for one run, and its additional files, each with the user's original.
 
         Copies go into `folder`. They lose their `timetables`, and write into `outputs` or nowhere.
+        With a `seed`, they keep only one of their incidents.
         """
         places = _Places(outputs)
         options = {
             name: places.of(Path(value)) if _WRITES.fullmatch(name) else value
             for name, value in self.options.items()
         }
+        files = [(path, list(top_elements(path))) for path in self.files("additional-files")]
+        incidents = [(top, path) for path, tops in files for top, _ in tops if is_incident(top)]
+        spared = (
+            {top for top, _ in incidents} - {draw(incidents, seed or 0)} if incidents else set()
+        )
         originals = {}
-        for number, path in enumerate(self.files("additional-files")):
-            elements = list(top_elements(path))
-            kept = [each for each in elements if timetables or each[0].tag not in SWITCHING_TAGS]
+        for number, (path, elements) in enumerate(files):
+            kept = [
+                (top, base)
+                for top, base in elements
+                if (timetables or top.tag not in SWITCHING_TAGS)
+                and (seed is None or top not in spared)
+            ]
             for top, base in kept:
                 for element in top.iter():
                     _repoint(element, base, places)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dacnode.analysis.summary import summarise
 from dacnode.node import status
-from dacnode.node.journal import Journal
+from dacnode.node.journal import Journal, Record
 from dacnode.node.node import Node
 from dacnode.storage.files import write_json
 from dacnode.storage.folder import NodeFolder
@@ -48,10 +48,15 @@ def untrained_folders(topology: Topology, out: Path) -> dict[str, Any]:
         node = Node(
             topology.plan(name), topology.membership(name), 0, 0.0, Journal(name, float).log
         )
-        results[name] = status.result(node, 0.0) | {"state": "done"}
+        results[name] = write_folder(node, topology, NodeFolder(out, name))
         policies[name] = status.policy(node)
-        folder = NodeFolder(out, name)
-        folder.open(topology, "simulator")
-        folder.write_result(results[name])
-        write_json(folder.policy, policies[name])
     return summarise(topology, results, policies)
+
+
+def write_folder(node: Node, topology: Topology, folder: NodeFolder) -> Record:
+    """For a node that no daemon has run. Returns its result."""
+    result = status.result(node, 0.0) | {"state": "done"}
+    folder.open(topology, "simulator")
+    folder.write_result(result)
+    write_json(folder.policy, status.policy(node))
+    return result

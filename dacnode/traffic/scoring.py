@@ -14,7 +14,8 @@ from dacnode.traffic import controllers
 from dacnode.traffic.audit import Approach, Audit, is_gridlocked
 from dacnode.traffic.bridge import Bridge, Controller
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.scenario import Files, Operation, Scenario
+from dacnode.traffic.launching import Files
+from dacnode.traffic.scenario import Operation, Scenario
 from dacnode.traffic.trips import read_trips
 
 BASELINES = "fixed", "actuated", "max_pressure", "wave"

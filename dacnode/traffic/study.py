@@ -14,7 +14,7 @@ from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node.journal import Record
-from dacnode.storage.files import locked, write_json
+from dacnode.storage.files import write_json
 from dacnode.storage.folder import NodeFolder
 from dacnode.testbed.local import LocalFleet
 from dacnode.topology.keys import file_name
@@ -22,7 +22,9 @@ from dacnode.topology.topology import Topology, load
 from dacnode.traffic.comparison import compare
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.fleet import topology_of, untrained_folders
-from dacnode.traffic.scenario import HOUR, Files, Scenario
+from dacnode.traffic.launching import HOUR, MAX_SEEDS, Files, first_seed
+from dacnode.traffic.run_folder import INITIAL, claimed, written
+from dacnode.traffic.scenario import Scenario
 from dacnode.traffic.scoring import BASELINES, Contender, Score, evaluate
 from dacnode.traffic.sensing.loop_layout import LOOPS_FILE, loop_elements
 from dacnode.traffic.setup import SETUP_FILE, Setup
@@ -30,15 +32,6 @@ from dacnode.traffic.trained import Trained
 from dacnode.traffic.training import train
 from dacnode.traffic.workers import workers
 from dacnode.traffic.xml_files import write_elements
-
-MAX_SEEDS = 100
-_SEED_BLOCKS, _BLOCK = 2000, 1_000_000  # SUMO's seed is a 32-bit integer
-_INITIAL = "initial"
-
-
-def first_seed(seed: int) -> int:
-    """SUMO's, for the first evaluation. Training's start after the last that there can be."""
-    return seed % _SEED_BLOCKS * _BLOCK + 1
 
 
 @dataclass(frozen=True)
@@ -65,14 +58,7 @@ class Study:
     async def run(self) -> dict[str, Any]:
         """Returns what it writes to `result.json`."""
         topology = self._checked_topology()
-        trips = self.out / "trips"
-        with locked(self.out):
-            if any(self.out.glob("node-*")) or any(
-                (self.out / name).exists() for name in ("result.json", "topology.json", _INITIAL)
-            ):
-                raise InputError(f"{self.out} already holds a run; choose another --out")
-            trips.mkdir(exist_ok=True)
-        with locked(trips), workers() as pool:
+        with claimed(self.out), workers() as pool:
             runs = {
                 name: self._evaluate(pool, name, name) for name in BASELINES if name in self.rivals
             }
@@ -134,15 +120,13 @@ class Study:
         if layout.loops:
             write_elements(out / LOOPS_FILE, "additional", loop_elements(layout.loops))
         if self.initial is not None:
-            (out / _INITIAL).mkdir()
+            (out / INITIAL).mkdir()
             nodes = {}
             for name, policy in self.initial.policies_for(layout.signals).items():
-                write_json(out / (file := f"{_INITIAL}/{file_name(name)}.json"), policy)
+                write_json(out / (file := f"{INITIAL}/{file_name(name)}.json"), policy)
                 nodes[name] = {"actor": {"initial": file}}
             topology = topology.changed({"nodes": nodes})
-        path = out / "topology.json"
-        path.write_bytes(msgspec.json.format(msgspec.json.encode(topology.document)) + b"\n")
-        return load(path)
+        return written(topology, out)
 
     def _evaluate(
         self, pool: Executor, name: str, contender: Contender

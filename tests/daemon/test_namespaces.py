@@ -1,4 +1,4 @@
-"""Two hosts in network namespaces of their own, with keys, cut apart by nftables."""
+"""Two hosts in network namespaces of their own, with keys. nftables cuts them apart, or is a NAT."""
 
 import contextlib
 import os
@@ -101,3 +101,51 @@ def test_both_sides_of_a_cut_keep_learning_and_agree_when_it_heals(spaces):
     for name in names:
         shell("ip", "netns", "exec", name, "nft", "delete table ip cut")
     eventually(lambda: choices() == [0, 0, 0, 0] and logged("run/node-a", "whole"))
+
+
+NAT = """
+table ip nat { chain out { type nat hook postrouting priority 100; oifname wire snat to 10.9.0.77; }; }
+table ip wall { chain in { type filter hook input priority 0; iifname wire ct state new drop; }; }
+"""
+
+
+def test_a_node_behind_nat_both_hears_and_is_heard(spaces):
+    """Its calls leave from another address, and no call gets in. Each side is paid in one state."""
+    (outside, inside), stack = spaces
+    shell("ip", "-n", inside, "address", "add", "10.9.0.77/24", "dev", "wire")
+    shell("ip", "netns", "exec", inside, "nft", NAT.replace("}\n", "};"))
+    moves = [[0, 0, 1, 1, 0], [0, 1, 1, 1, 0], [1, 0, 0, 1, 0], [1, 1, 0, 1, 0]]
+
+    def task(state):
+        paid = [[*move[:4], int(move[:2] == [state, 1])] for move in moves]
+        return {"kind": "table", "transitions": paid, "start": 0}
+
+    write_topology(
+        {
+            "fleet": "vans",
+            "graph": {"kind": "open"},
+            "security": {"keys": "keys"},
+            "checkpoint_every": 0.3,
+            "defaults": {"rate": 200, "discount": 0, "env": task(0)},
+            "nodes": {"depot": {"address": "tcp://10.9.0.1:7000"}},
+        }
+    )
+    command("keygen", "fleet.yaml", "--id=depot", "--id=post", "--id=van")
+    for name, space, state in ("depot", outside, 0), ("post", outside, 0), ("van", inside, 1):
+        words = (
+            "--id",
+            name,
+            "--config=fleet.yaml",
+            "--out=run",
+            f"--set=defaults.env={task(state)}",
+        )
+        node = subprocess.Popen(["ip", "netns", "exec", space, *DACNODE, *words])
+        stack.callback(node.wait)
+        stack.callback(node.kill)
+
+    def knows_both(name):
+        with contextlib.suppress(InputError):
+            return Policy.load(f"run/node-{name}").table()[:, 1].min() > 0.9
+
+    eventually(lambda: all(map(knows_both, ("depot", "post", "van"))))
+    eventually(lambda: len(logged("run/node-van", "linked")) == 2)

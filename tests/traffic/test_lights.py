@@ -10,7 +10,7 @@ import pytest
 import check_lamps
 from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.scenario import Files
+from dacnode.traffic.launching import Files
 from roadworks import (
     SIDEWALKS,
     TURN_LANES,

@@ -16,7 +16,8 @@ from dacnode.traffic.controllers import wave
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.fleet import topology_of
 from dacnode.traffic.junction import Junction
-from dacnode.traffic.scenario import HOUR, Scenario, load_scenario
+from dacnode.traffic.launching import HOUR
+from dacnode.traffic.scenario import Scenario, load_scenario
 from dacnode.traffic.setup import Setup
 from dacnode.traffic.training import connected, episode
 

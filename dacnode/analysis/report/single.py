@@ -98,6 +98,8 @@ def _headline(run: Run, values: Mapping[NodeRun, tuple[float, float]]) -> dict[s
     returns = [node.last.mean_return or 0.0 for node in nodes if node.last.has_return]
     if "learned" in run.delay:
         figures[f"delay per {run.delay_per}"] = f"{run.delay['learned']:.1f} s"
+    elif "learned" in run.trip_time:
+        figures["trip time"] = f"{run.trip_time['learned']:.1f} s"
     elif (mean := mean_gap(values)) is not None:
         figures["mean gap to the optimum"] = f"{mean:.2f}%"
     elif returns:
@@ -134,6 +136,9 @@ def _charts(run: Run, scored: list[Scored]) -> Iterator[str]:
         bars = bar_chart(run.delay, "learned", " s")
         text = f"Seconds lost per {run.delay_per} under each controller. Less is better."
         yield card("Delay", text, bars)
+    if run.trip_time:
+        bars = bar_chart(run.trip_time, "learned", " s")
+        yield card("Trip time", "The mean, with the wait to enter. Less is better.", bars)
     if scored:
         sample = ""
         if len(scored) < len(run.nodes):

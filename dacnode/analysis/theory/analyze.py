@@ -18,6 +18,9 @@ def analyze(topology: Topology | str | os.PathLike[str] | Mapping[str, Any]) -> 
     from dacnode.analysis.theory.network import analyze_network
 
     topology = topology if isinstance(topology, Topology) else load(topology)
+    if topology.fleet.graph.is_open:
+        cure = "For a fixed graph like it, add --set graph.kind=random"
+        raise InputError(f"{topology.source}: an open fleet has no one graph to analyse. {cure}")
     analysis = Analysis()
     for warning in topology.check():
         analysis.say("tasks.check", "warning", warning, "Correct the task's settings.")

@@ -1,0 +1,1 @@
+"""`dacnode sumo --learners vehicles`: each equipped vehicle is a node that chooses its route."""
