@@ -25,16 +25,16 @@ class _Run(NamedTuple):
     section: Section
 
     @property
-    def count(self) -> int:
+    def length(self) -> int:
         return int(self.span.stop - self.span.start)
 
     @property
     def starts(self) -> np.ndarray:
-        return np.arange(0, self.count if self.section.bits < 32 else 0, _BLOCK)
+        return np.arange(0, self.length if self.section.bits < 32 else 0, _BLOCK)
 
     @property
     def size(self) -> int:
-        return 2 * _SINGLE.itemsize * len(self.starts) + self.count * self.section.bits // 8
+        return 2 * _SINGLE.itemsize * len(self.starts) + self.length * self.section.bits // 8
 
 
 class Codec:
@@ -74,7 +74,7 @@ class Codec:
         sections = [*shared.sections, *[Section(shared.whole_size)] * whole]
         starts = [0] + [section.end for section in sections]
         runs = (_Run(slice(at, each.end), each) for at, each in zip(starts, sections, strict=False))
-        return [run for run in runs if run.count]
+        return [run for run in runs if run.length]
 
 
 def _packed(run: _Run, values: Floats) -> bytes:
@@ -93,7 +93,7 @@ def _packed(run: _Run, values: Floats) -> bytes:
 
 def _unpacked(run: _Run, data: bytes) -> Floats:
     if run.section.bits == 32:
-        return np.frombuffer(data, _SINGLE).astype(float)
+        return np.array(np.frombuffer(data, _SINGLE), float)
     ends = np.frombuffer(data, _SINGLE, 2 * len(run.starts))
     levels = np.frombuffer(data, f"<u{run.section.bits // 8}", offset=ends.nbytes)
     origin, step = _grid(run, ends.reshape(2, -1))
@@ -103,5 +103,5 @@ def _unpacked(run: _Run, data: bytes) -> Floats:
 
 def _grid(run: _Run, ends: np.ndarray) -> tuple[Floats, Floats]:
     """For each value: what level 1 stands for, and the step to the next. Level 0 is zero."""
-    low, high = np.repeat(ends.astype(float), _BLOCK, axis=1)[:, : run.count]
+    low, high = np.repeat(ends.astype(float), _BLOCK, axis=1)[:, : run.length]
     return low, (high - low) / (2**run.section.bits - 2)

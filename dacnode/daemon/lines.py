@@ -6,6 +6,7 @@ Frames go both ways on either, so a node that can only dial out still hears its 
 import asyncio
 import contextlib
 from collections.abc import Callable, Collection
+from typing import cast
 
 import zmq
 
@@ -53,7 +54,7 @@ class Lines:
         reader = self._dealers[route][0] if isinstance(route, str) else self._router
         assert reader is not None
         with contextlib.suppress(zmq.Again):
-            parts = [frame] if isinstance(route, str) else [route, frame]
+            parts = [frame] if isinstance(route, str) else [cast(bytes, route), frame]
             reader.socket.send_multipart(parts, zmq.NOBLOCK)
         reader.look_again()
 
@@ -81,7 +82,7 @@ class Lines:
         caller, frame, *_ = router.recv_multipart(copy=False)
         data, host = frame.bytes, ""
         if data.startswith(NO_TOKEN):
-            host = str(frame.get("Peer-Address")).removeprefix("::ffff:")  # type: ignore[arg-type]
+            host = str(frame.get("Peer-Address")).removeprefix("::ffff:")
         self._receive(data, caller.bytes, host)
 
     def _dial(self, address: str) -> None:

@@ -1,5 +1,6 @@
 """One conversation with another node. It carries greetings, and values too while it is a link."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -41,9 +42,8 @@ class Contact:
     offer: Offer = ""
     accepts: bool = False
     linked: bool = False
-    watches: bool = False
+    watch_until: float = -math.inf
     watched: bool = False
-    in_range: bool = False
     degree: int = 0
     revoked: int = 0
     address: str | None = None

@@ -4,7 +4,6 @@ Of those it hears of, a node keeps the ones that come first in an order of its o
 sample, however often each is mentioned. Where nodes move, it also keeps the nearest.
 """
 
-import heapq
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from dacnode.peering.messages import MOST_SIGHTINGS, Sighting
 from dacnode.settings.position import Point
 
 SAMPLED, _NEAREST = 24, 24
-_MOST_SHUNNED, _MOST_LOST = 128, 4
+_MOST_REMEMBERED, _MOST_LOST = 512, 4
 _LIFETIME = 12  # timeouts
 _STAGGER = 0.01  # seconds: nodes that start together do not all call at one moment
 
@@ -43,6 +42,7 @@ class Directory:
         self.seeds: Sequence[str] = ()
         self._name, self._random, self._salt = name, random, random.getrandbits(63)
         self._shunned: dict[str, float] = {}
+        self._near: dict[str, float] = {}
         self._retries: dict[str, tuple[float, float]] = {}  # when next, and the gap after that
 
     def set_seeds(self, seeds: Sequence[str], now: float) -> None:
@@ -75,13 +75,16 @@ class Directory:
         return [Sighting(k.name, k.address, k.position, now - k.heard_at) for k in chosen]
 
     def shun(self, name: str, until: float) -> None:
-        self._shunned.pop(name, None)
-        self._shunned[name] = until
-        if len(self._shunned) > _MOST_SHUNNED:
-            del self._shunned[next(iter(self._shunned))]
+        _remember(self._shunned, name, until)
 
     def is_shunned(self, name: str, now: float) -> bool:
         return self._shunned.get(name, now) > now
+
+    def comes_near(self, name: str, now: float) -> bool:
+        """Notes that it is in range, and returns whether it has not been of late."""
+        last = self._near.get(name, -math.inf)
+        _remember(self._near, name, now)
+        return now - last > self.timeout
 
     def forget(self, name: str, now: float) -> None:
         self.known.pop(name, None)
@@ -105,7 +108,7 @@ class Directory:
     def next_try(self) -> float:
         return min((due for due, _ in self._retries.values()), default=math.inf)
 
-    def due(self, now: float, in_contact: Collection[str | None]) -> Iterator[str]:
+    def due(self, now: float, in_contact: Collection[object]) -> Iterator[str]:
         for address, (due, gap) in list(self._retries.items()):
             if due <= now:
                 gap = min(gap, self._longest_gap())
@@ -122,9 +125,16 @@ class Directory:
         return now - _LIFETIME * self.timeout
 
 
+def _remember(times: dict[str, float], name: str, time: float) -> None:
+    times.pop(name, None)
+    times[name] = time
+    if len(times) > _MOST_REMEMBERED:
+        del times[next(iter(times))]
+
+
 def nearest(known: list[Known], point: Point | None, count: int) -> list[Known]:
-    return heapq.nsmallest(count, known, key=lambda each: each.distance(point))
+    return sorted(known, key=lambda each: each.distance(point))[:count]
 
 
 def first_ranked(known: list[Known], count: int) -> list[Known]:
-    return heapq.nsmallest(count, known, key=lambda each: each.rank)
+    return sorted(known, key=lambda each: each.rank)[:count]

@@ -76,7 +76,7 @@ class Peering:
         self._position: Point | None = None
         self._told_position: Point | None = None
         self._dials_left = self._meetings = 0
-        self._stirred = True
+        self._stirred = self._survey_due = True
         self._insists_at = self._tick_at = self.deadline = -math.inf
 
     def set_fleet(self, fleet: FleetSettings, seeds: list[str], now: float) -> None:
@@ -121,7 +121,8 @@ class Peering:
             return
         if now >= self._tick_at:
             self._tick(now)
-        self._directory.prune(now, self._position)
+        if self._range is not None:
+            self._keep_watch(now)
         self._seek(now)
         self._relink(now)
         contacts = self._board.contacts.values()
@@ -196,6 +197,9 @@ class Peering:
             self._directory.note(Sighting(contact.name, contact.address, contact.position, 0), now)
         for sighting in greeting.sightings:
             self._directory.note(sighting, now)
+        if greeting.sightings:
+            self._directory.prune(now, self._position)
+            self._survey_due |= len(self._open) < self._most
 
     def _weigh_offer(
         self, contact: Contact, greeting: Greeting, is_first: bool, now: float
@@ -238,7 +242,7 @@ class Peering:
         assert self._range is not None
         self._position, told = position, self._told_position
         if told is None or math.dist(position, told) > _NOTABLE_MOVE * self._range:
-            self._told_position, self._stirred = position, True
+            self._told_position, self._stirred, self._survey_due = position, True, True
             self._dials_left = max(1, self._dials_left)
             for contact in self._open.values():
                 contact.due_at = 0.0
@@ -247,6 +251,8 @@ class Peering:
         timeout, directory = self._timeout, self._directory
         paused = now - self._tick_at > timeout / 2  # then the silence may be this node's own
         self._tick_at, self._dials_left = now + timeout / _TICKS, 2 * self._most
+        self._survey_due = True
+        directory.prune(now, self._position)
         self._board.forget_callers(now - timeout)
         for contact in list(self._board.contacts.values()):
             if paused:
@@ -283,8 +289,6 @@ class Peering:
             is_crowded = address in directory.seeds and len(directory.known) >= SAMPLED
             heals = bool(self._links) and not is_crowded and self._range is None
             self._dial(address, "", "insists" if heals else "asks", now)
-        if self._range is not None:
-            self._keep_watch(now)
         # A dial that has had no answer for a while may be to a node that is gone, or behind NAT.
         hopeful = now - self._timeout / _TICKS
         offers = sum(
@@ -325,9 +329,22 @@ class Peering:
 
     def _dial(self, address: str, name: str, offer: Offer, now: float) -> None:
         contact = self._board.dial(address, name, now)
-        contact.offer, contact.watches = offer, self._range is not None
+        contact.offer = offer
+        if self._range is not None:
+            contact.watch_until = now + self._timeout
 
     def _keep_watch(self, now: float) -> None:
+        if self._survey_due:
+            self._survey_due = False
+            self._choose_watched(now)
+        for contact in self._open.values():
+            if not self._reaches(contact.position):
+                if contact.offer:
+                    contact.set_offer("")
+            elif self._directory.comes_near(contact.name, now) and not contact.offer:
+                self._offer(contact, "insists")  # the meeting may be brief
+
+    def _choose_watched(self, now: float) -> None:
         directory, linked = self._directory, {each.name for each in self._links}
         others = [
             each
@@ -335,18 +352,14 @@ class Peering:
             if each.name in self._open or not directory.is_shunned(each.name, now)
         ]
         near = nearest([k for k in others if k.name not in linked], self._position, self._most)
-        watched = {each.name: each for each in near + first_ranked(others, _WATCHED_ANYWHERE)}
-        for contact in self._open.values():
-            contact.watches = contact.name in watched
-            was_in_range, contact.in_range = contact.in_range, self._reaches(contact.position)
-            if contact.offer and not contact.in_range:
-                contact.set_offer("")
-            elif contact.in_range and not (was_in_range or contact.offer):
-                self._offer(contact, "insists")  # the meeting may be brief
         in_contact = {each.name for each in self._board.contacts.values()}
-        for known in watched.values():
-            if known.name not in in_contact:
+        for known in near + first_ranked(others, _WATCHED_ANYWHERE):
+            if contact := self._open.get(known.name):
+                contact.watch_until = now + self._timeout
+            elif known.name not in in_contact:
                 self._approach(known, "", now)
+        for contact in self._links:
+            contact.watch_until = now + self._timeout
 
     def _relink(self, now: float) -> None:
         """Tells the member what has changed, and ends the contacts that no one wants."""
@@ -360,7 +373,7 @@ class Peering:
             if linked != contact.linked:
                 self._set_linked(contact, linked, now)
             watched = contact.watched and not (is_full and contact.sequence == 0)
-            if not (contact.offer or contact.watches or watched):
+            if not (contact.offer or now < contact.watch_until or watched):
                 self._end(contact, "closes", now)
 
     def _set_linked(self, contact: Contact, linked: bool, now: float) -> None:
@@ -397,7 +410,7 @@ class Peering:
             contact.sequence,
             contact.seen,
             contact.offer,
-            contact.watches,
+            now < contact.watch_until,
             degree,
             len(revocations.keys),
             self._position,

@@ -30,6 +30,7 @@ def read_layout(net: Path, additional: Sequence[Path], setup: Setup, step: float
     network, programs = read_network(net), Programs([net, *additional])
     signals = read_signals(network, programs, timing, step)
     if not signals:
-        raise InputError(f"{net}: the network has no traffic signal with two or more greens")
+        cause = "the network has no traffic signal with two or more greens"
+        raise InputError(f"{net}: {cause}. For routes, add --learners vehicles")
     loops = lay_loops(network, signals) if sensing.kind == "loops" else ()
     return Layout(timing, sensing, programs, signals, read_neighbours(network, signals), loops)

@@ -1,4 +1,4 @@
-"""Two hosts in network namespaces of their own, with keys. nftables cuts them apart, or is a NAT."""
+"""Two hosts in network namespaces of their own, with keys, and a cut or a NAT between them."""
 
 import contextlib
 import os
@@ -103,17 +103,18 @@ def test_both_sides_of_a_cut_keep_learning_and_agree_when_it_heals(spaces):
     eventually(lambda: choices() == [0, 0, 0, 0] and logged("run/node-a", "whole"))
 
 
-NAT = """
-table ip nat { chain out { type nat hook postrouting priority 100; oifname wire snat to 10.9.0.77; }; }
-table ip wall { chain in { type filter hook input priority 0; iifname wire ct state new drop; }; }
-"""
+NAT = (
+    "table ip nat { chain out { type nat hook postrouting priority 100; snat to 10.9.0.77; }; }",
+    "table ip wall { chain in { type filter hook input priority 0; ct state new drop; }; }",
+)
 
 
 def test_a_node_behind_nat_both_hears_and_is_heard(spaces):
     """Its calls leave from another address, and no call gets in. Each side is paid in one state."""
     (outside, inside), stack = spaces
     shell("ip", "-n", inside, "address", "add", "10.9.0.77/24", "dev", "wire")
-    shell("ip", "netns", "exec", inside, "nft", NAT.replace("}\n", "};"))
+    for table in NAT:
+        shell("ip", "netns", "exec", inside, "nft", table)
     moves = [[0, 0, 1, 1, 0], [0, 1, 1, 1, 0], [1, 0, 0, 1, 0], [1, 1, 0, 1, 0]]
 
     def task(state):

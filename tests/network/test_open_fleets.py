@@ -83,12 +83,13 @@ def test_tasks_keep_their_weights_while_nodes_are_replaced_the_seeds_among_them(
 
 
 def test_a_split_fleet_grows_together_again_long_after_each_side_forgot_the_other():
-    cut = {"nodes": list(range(11, 21)), "at": 5, "until": 40}
-    simulation = started(fleet(20, faults={"partitions": [cut]}, network={"timeout": 2}))
-    simulation.run(39)
-    assert parts(simulation) == [10, 10]
-    simulation.run(70)
-    assert parts(simulation) == [20]
+    cut = {"nodes": list(range(9, 17)), "at": 2, "until": 30}
+    network = {"timeout": 2, "interval": 1}
+    simulation = started(fleet(16, faults={"partitions": [cut]}, network=network))
+    simulation.run(29)
+    assert parts(simulation) == [8, 8]
+    simulation.run(45)
+    assert parts(simulation) == [16]
 
 
 def test_a_node_that_starts_before_its_seeds_says_so_and_joins_when_they_come():

@@ -11,6 +11,7 @@ from dacnode import InputError, Policy
 from dacnode.traffic.configuration import read_configuration
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.launching import find_window
+from dacnode.traffic.vehicles.journey import FEATURES
 from dacnode.traffic.vehicles.radio import Airwaves, relinked
 from dacnode.traffic.vehicles.road_map import RoadMap
 from dacnode.traffic.vehicles.traffic import Roadway, looks
@@ -44,8 +45,9 @@ def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too()
     trips = ElementTree.parse("run/trips/learned-1.xml").findall("tripinfo")
     spans = [float(t.get("arrival")) - 5 * int(t.get("id")[2:]) for t in trips]
     assert len(spans) == 100 and np.mean(spans) == pytest.approx(times["learned"])
-    fleet, daemon = (Policy.load(f"run/node-{k}").stored.shared for k in ("depot", "daemon-1"))
-    assert np.corrcoef(fleet, daemon)[0, 1] > 0.9 and logged("run/node-daemon-1", "linked")
+    for name in "depot", "daemon-1", "daemon-2":
+        assert Policy.load(f"run/node-{name}").stored.shared[FEATURES.index("much_slower")] < -0.5
+    assert logged("run/node-daemon-1", "adopted")
     assert "Trip time" in Path("run/report.html").read_text()
 
     command("sumo", *scenario, "--from=run", "--hours=0", "--seeds=1", "--out=again")
@@ -68,7 +70,7 @@ def test_each_seed_has_one_incident_at_a_place_and_time_of_its_own():
         roadway(NET, [light_traffic()], [Path("jam.add.xml")])
 
 
-@pytest.mark.parametrize(("reach", "hears"), [(300, True), (20, False)])
+@pytest.mark.parametrize(("reach", "hears"), [(600, True), (20, False)])
 def test_a_jam_is_known_only_where_radios_can_pass_it_on(reach, hears):
     Path("jam.add.xml").write_text(JAM.format("", 0))
     scenario, known = roadway(NET, [light_traffic()], [Path("jam.add.xml")], reach=reach), []

@@ -55,7 +55,8 @@ class Reports(NamedTuple):
         """The time that each road is expected to take."""
         slowness = 1 / np.maximum(self.speeds, _SLOWEST) - 1 / roads.stretch_limits
         delays = roads.stretch_lengths * np.maximum(slowness, 0)
-        return roads.free_seconds + roads.by_road(delays * np.exp((self.times - now) / _FADING))
+        faded = roads.by_road(delays * np.exp((self.times - now) / _FADING))
+        return np.asarray(roads.free_seconds + faded)
 
     def densities(self, roads: RoadMap, now: float) -> Floats:
         """Vehicles a metre of lane."""

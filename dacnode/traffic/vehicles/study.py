@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +80,7 @@ class VehicleStudy:
             rivals = {
                 "isolated": self._isolated(pool, topology),
                 "shortest": self._scores(pool, "shortest", None),
-                "rerouting": self._best_rerouting(pool, tried := {}),
+                "rerouting": self._best_rerouting(pool, tried := dict[Rerouting, float]()),
             }
             runs = {}
             for name, work in rivals.items():
@@ -138,8 +139,8 @@ class VehicleStudy:
         results |= fleet.summary()["nodes"]
 
     async def _isolated(self, pool: Executor, topology: Topology) -> list[Score]:
-        work = _train_apart, topology, self.roadway, self.hours * HOUR, self.seed
-        policies = await asyncio.get_running_loop().run_in_executor(pool, *work)
+        work = partial(_train_apart, topology, self.roadway, self.hours * HOUR, self.seed)
+        policies = await asyncio.get_running_loop().run_in_executor(pool, work)
         return await self._scores(pool, "isolated", policies)
 
     async def _best_rerouting(self, pool: Executor, tried: dict[Rerouting, float]) -> list[Score]:
