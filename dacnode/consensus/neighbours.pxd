@@ -11,7 +11,7 @@ cdef class Neighbours:
     cdef readonly object fleet, layout, codec
     cdef public dict links
     cdef public list mixed, convicted
-    cdef public bint joining, varies, ends_together, leads
+    cdef public bint joining, varies, fixed, leads
     cdef public bytes packed_reports
     cdef public double check_at, expected_until
     cdef public long long span, reachable, rebalances, listeners

@@ -41,8 +41,10 @@ class Neighbours:
         """Whether this node is new, or has been alone. See `node/joining.py`."""
         self.convicted: list[str] = []
         """The nodes of the whole fleet that most of their listeners accuse."""
-        self.ends_together = self.leads = True
-        """Whether it stays until all have finished, and whether its values are then final."""
+        self.fixed = True
+        """Whether all nodes know the graph. Only then can they end together, or convict one."""
+        self.leads = True
+        """Whether its values are the final ones."""
         self.expected_until = float("-inf")
         """For how long an unpaced node waits for neighbours that it has yet to find."""
         self.rebalances = 0

@@ -21,7 +21,7 @@ class OpenNeighbours(Neighbours):
         self, name: str, identity: tuple[int, int], shared: SharedVector, log: Logger
     ) -> None:
         super().__init__(name, identity, shared, log)
-        self.span, self.ends_together = 1, False
+        self.span, self.fixed = 1, False
         self._declared: dict[str, float] = {}
         self._degrees: dict[str, int] = {}
 

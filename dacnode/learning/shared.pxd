@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
 
-cdef double _ROUNDING, _TINY
+cdef double _ROUNDING, _TINY, _UNBOUNDED
 cdef int _OUT_OF_RANGE, _NEAR, _FAR
 
 @cython.final
@@ -27,6 +27,12 @@ cdef class SharedVector:
     cpdef int examine(self, const double[::1] values) noexcept
     @cython.locals(start=Py_ssize_t, largest=double, allowance=double)
     cpdef double remoteness(self, const double[::1] values, double weight_ratio) noexcept
+    @cython.locals(
+        reaches=double[::1], start=Py_ssize_t, end=Py_ssize_t, offset=Py_ssize_t, total=double, unit=double,
+    )
+    cpdef reaches(self)
+    @cython.locals(limited=double[::1])
+    cpdef within_reach(self, const double[::1] values, const double[::1] reaches)
     cpdef list trim(self, list terms)
     @cython.locals(own_weight=double, weight=double)
     cpdef void mix(self, list terms, double factor)

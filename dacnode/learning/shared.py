@@ -11,7 +11,7 @@ import numpy as np
 
 from dacnode.basics import Floats
 
-UNBOUNDED = 1e30  # what counts as finite; it fits a float32
+UNBOUNDED = _UNBOUNDED = 1e30  # what counts as finite; it fits a float32
 NEVER_CHANGED = 2**60
 _ROUNDING = 1 + 1e-6  # mixing and a float32 wire may round a limit outwards
 _FEWEST_TO_TRIM = 3  # neighbours
@@ -102,19 +102,23 @@ class SharedVector:
 
     def reaches(self) -> Floats:
         """How far each of a neighbour's brief values may be from this node's own."""
-        start, own, reaches = 0, self.values, np.empty(self.brief_size)
-        for section in self.sections:
-            unit = np.abs(own[start + section.unit_offset :][: section.end - start])
-            unit = unit.sum(keepdims=True) if section.summed else unit
-            reach = self.reach if section is self.sections[0] else section.reach
-            scaled = section.relative * np.where(unit > 0, unit, UNBOUNDED)
-            reaches[start : section.end], start = reach + scaled, section.end
-        return reaches
+        own, table, start, reaches = self._values, self._sections, 0, np.empty(self.brief_size)
+        for row in range(table.shape[0]):
+            end, offset, total = int(table[row, 0]), int(table[row, 5]), 0.0
+            for k in range(start, end):
+                total += abs(own[k + offset])
+            for k in range(start, end):
+                unit = total if table[row, 6] > 0.0 else abs(own[k + offset])
+                reaches[k] = table[row, 3] + table[row, 4] * (unit if unit > 0.0 else _UNBOUNDED)
+            start = end
+        return np.asarray(reaches)
 
-    def within_reach(self, values: Floats) -> Floats:
+    def within_reach(self, values: Floats, reaches: Floats) -> Floats:
         """A neighbour's values, with any that are too far brought in to the edge of the reach."""
-        own, reaches = self.values[: self.brief_size], self.reaches()
-        return np.clip(values[: self.brief_size], own - reaches, own + reaches)
+        own, limited = self._values, np.empty(self.brief_size)
+        for k in range(self.brief_size):
+            limited[k] = max(own[k] - reaches[k], min(own[k] + reaches[k], values[k]))
+        return np.asarray(limited)
 
     def trim(self, terms: list[tuple[Floats, float]]) -> list[tuple[Floats, float]]:
         """Moves the highest and lowest of each trimmed value in to the next, if that is not 0."""

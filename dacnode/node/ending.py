@@ -32,7 +32,7 @@ class Ending:
             return 0
         hops = self._neighbours.span
         for link in self._neighbours.mixed:
-            if self._neighbours.ends_together and not (link.lagging or link.conduct.convicted):
+            if self._neighbours.fixed and not (link.lagging or link.conduct.convicted):
                 hops = min(hops, link.finished_hops)
         return hops + 1
 
@@ -52,7 +52,7 @@ class Ending:
         own = self._neighbours
         if not self.all_finished():
             return False
-        if not own.ends_together:
+        if not own.fixed:
             return True
         self._settling_rounds += 1
         most = max(_SETTLING_ROUNDS, _PER_MIXING_TURN * self._shared.mixing_turns)

@@ -53,10 +53,13 @@ class Inbox:
         if self.flows_due and tracks:
             self._scrutiny.measure()
         self.flows_due |= self._scrutiny.judge(self.fleet_steps, self._apart)
-        terms, since_change = [], _NEVER_CHANGED
+        terms, since_change, reaches = [], _NEVER_CHANGED, None
         for link in self._neighbours.mixed:
             if link.trusted and link.values is not None:
-                values = self._shared.within_reach(link.values) if link.far else link.values
+                values = link.values
+                if link.far:
+                    reaches = self._shared.reaches() if reaches is None else reaches
+                    values = self._shared.within_reach(values, reaches)
                 terms.append((values, link.weight))
                 since_change = min(since_change, link.since_change)
         self._shared.mix(self._shared.trim(terms), 1.0)

@@ -160,7 +160,7 @@ class Rounds:
         self._on(states.STOPPED)
         if self._outbox.phase == _RUNNING:
             self._outbox.phase = wire.LEAVING
-        final = self._outbox.phase == wire.FINAL and self._neighbours.ends_together
+        final = self._outbox.phase == wire.FINAL and self._neighbours.fixed
         return self._outbox.repeat(self.turn, final)
 
     def _counted(self, message: bytes | None, now: float) -> bytes | None:
@@ -356,4 +356,4 @@ class Rounds:
         if self.ending.last_farewell() or not self._neighbours.listeners:
             self._on(states.SAID_FAREWELL)
         self._resend_at = self.deadline = now + _FAREWELL_GAP
-        return self._outbox.repeat(self.turn, self._neighbours.ends_together)
+        return self._outbox.repeat(self.turn, self._neighbours.fixed)

@@ -44,7 +44,7 @@ class Scrutiny:
                 link.offset.follow(link.whole, shared.values, shared.whole_size - shared.brief_size)
                 link.measured = link.whole
         shared.usual_size, shared.usual_range = _usual(sizes), _usual(ranges)
-        for link in links:
+        for link in links if self._neighbours.fixed else ():
             by_weights, by_potentials = self._pulls_weights(link), self._pulls_potentials(link)
             link.pulls = by_weights or by_potentials
             most_flow = (
@@ -90,7 +90,7 @@ class Scrutiny:
             link.leapt |= strain > self._neighbours.reachable
         link.was_far = link.far
         conduct.judge(beyond and link.leapt, beyond or link.pulls, beyond or link.stands_out)
-        if conduct.wanting:
+        if conduct.wanting and self._neighbours.fixed:
             conduct.charge(self._direction(link, beyond))
         if conduct.case != case:
             self._neighbours.accuse()
