@@ -13,6 +13,7 @@ from dacnode.traffic.vehicles.road_map import RoadMap
 FEATURES = "a_little_slower", "much_slower", "detour", "crowded", "planned"
 MOST_WAYS = 4
 _NOTICE, _LEAST_NOTICE = 12.0, 3.0  # seconds before a fork: when it chooses, and the latest
+_RECONSIDER = 10.0  # seconds, for one that is held up before its fork
 _DETOUR, _DETOUR_SECONDS = 1.5, 30.0  # an empty way that takes longer than this is no choice
 _CLOSE, _FAR, _FARTHEST = 15.0, 60.0, 240.0  # seconds
 _CROWDED = 0.02  # vehicles a metre of lane
@@ -43,6 +44,7 @@ class Journey:
         self._route = [roads.numbers[each] for each in sumo.vehicle.getRoute(name)]
         self._at = self._next_fork = sumo.vehicle.getRouteIndex(name)
         self.road, self.speed, self.along = self._route[self._at], 0.0, 0.0
+        self._reconsider_at = 0.0
         self._due_at = 0.0  # how far along this road the next choice comes
         ways = self._turns.ways_to(self._route[-1], roads.free_seconds)
         if np.isfinite(ways.seconds[self.road]):
@@ -72,14 +74,17 @@ class Journey:
                 if (spare := distance - _NOTICE * roads.limits[route[at]]) > 0:
                     self._due_at = float(self.along + spare)
                     return None
-                if distance > _LEAST_NOTICE * self.speed and (fork := self._ways(at, now)):
-                    self._next_fork += 1
-                    return fork
-            self._next_fork += 1
+                if distance > _LEAST_NOTICE * self.speed:
+                    if now < self._reconsider_at:
+                        return None
+                    if fork := self._ways(at, now):
+                        self._reconsider_at = now + _RECONSIDER
+                        return fork
+            self._next_fork, self._reconsider_at = at + 1, 0.0
         return None
 
     def take(self, path: list[int]) -> None:
-        if (route := self._route[: self._next_fork] + path) != self._route:
+        if (route := self._route[: self._next_fork + 1] + path) != self._route:
             self._follow(route)
 
     def _follow(self, route: list[int]) -> None:
@@ -94,7 +99,8 @@ class Journey:
         if route[-len(coming) :] != coming:
             self._route, self._next_fork = route[: self._at + 1] + coming, 0
         self._at = len(self._route) - len(coming)
-        self._next_fork = max(self._next_fork, self._at)
+        if self._next_fork < self._at:
+            self._next_fork, self._reconsider_at = self._at, 0.0
 
     def _ways(self, at: int, now: float) -> Fork | None:
         roads, route = self._roads, self._route

@@ -12,7 +12,7 @@ import numpy as np
 from dacnode.basics import Floats
 from dacnode.traffic.vehicles.road_map import RoadMap
 
-_SMOOTHING = 10.0  # seconds
+_SMOOTHING = 3.0  # seconds
 _FADING = 120.0  # seconds in which a delay that no one confirms comes to count 1/e
 _SLOWEST = 1.0  # m/s: a queue at a red light will move again
 
@@ -52,11 +52,17 @@ class Reports(NamedTuple):
         )
 
     def seconds(self, roads: RoadMap, now: float) -> Floats:
-        """The time that each road is expected to take."""
-        slowness = 1 / np.maximum(self.speeds, _SLOWEST) - 1 / roads.stretch_limits
-        delays = roads.stretch_lengths * np.maximum(slowness, 0)
-        faded = roads.by_road(delays * np.exp((self.times - now) / _FADING))
-        return np.asarray(roads.free_seconds + faded)
+        """The time that each road is expected to take.
+
+        An empty stretch is as slow as it last was, unless the rest of its road is quicker by now.
+        """
+        slowness = (1 / np.maximum(self.speeds, _SLOWEST) - 1 / roads.stretch_limits).clip(0)
+        latest = np.maximum.reduceat(self.times, roads.first_stretches)
+        is_latest = self.times == roads.by_stretch(latest)
+        usual = roads.by_road(slowness * is_latest) / roads.by_road(1.0 * is_latest)
+        slowness = np.where(is_latest, slowness, np.minimum(slowness, roads.by_stretch(usual)))
+        delays = roads.by_road(roads.stretch_lengths * slowness)
+        return np.asarray(roads.free_seconds + delays * np.exp((latest - now) / _FADING))
 
     def densities(self, roads: RoadMap, now: float) -> Floats:
         """Vehicles a metre of lane."""

@@ -56,8 +56,8 @@ class RoadMap:
         self.free_seconds = self.lengths / self.limits
         pieces = np.ceil(self.lengths / _STRETCH).clip(1).astype(int)
         self.first_stretches, self._pieces = np.cumsum(pieces) - pieces, pieces
-        self.stretch_lengths = np.repeat(self.lengths / pieces, pieces)
-        self.stretch_limits = np.repeat(self.limits, pieces)
+        self.stretch_lengths = self.by_stretch(self.lengths / pieces)
+        self.stretch_limits = self.by_stretch(self.limits)
         self._turns: dict[str, Turns] = {}
 
     def stretches_at(self, roads: np.ndarray, along: Floats) -> np.ndarray:
@@ -68,6 +68,9 @@ class RoadMap:
 
     def by_road(self, by_stretch: Floats) -> Floats:
         return np.add.reduceat(by_stretch, self.first_stretches)
+
+    def by_stretch(self, by_road: Floats) -> Floats:
+        return np.repeat(by_road, self._pieces)
 
     def turns(self, vehicle_class: str) -> Turns:
         if vehicle_class not in self._turns:
