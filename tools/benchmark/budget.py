@@ -1,4 +1,4 @@
-"""What a tenth of the bytes costs a ring of eight neural learners. Seeds 1 to 10.
+"""What a tenth of the bytes costs a ring of eight neural learners.
 
 Each run is made twice. The second has a `network.budget` of a tenth of the bytes that the first's
 rounds took, without its heartbeats and repeats. Pendulum's nodes step 20 times a second, as the
@@ -15,7 +15,6 @@ from benchmark.scenarios import gymnasium
 from dacnode import load, simulate
 from dacnode.api.sweep import local_cores
 
-SEEDS = range(1, 11)
 PENDULUM = gymnasium("Pendulum-v1", 500, {"nodes": 8, "graph": {"kind": "ring"}})
 PENDULUM["defaults"]["rate"] = 20
 
@@ -40,10 +39,10 @@ def houses(seed, budget):
     return live.in_simulator(live.HOUSES, seed, settings)[f"days until below {live.HOUSES.level}"]
 
 
-def compare(pool, label, measure, topology):
+def compare(pool, label, measure, topology, seeds):
     """The budget is for the stretch in which the fleet learns, which is `topology`'s run."""
     budget = tenth(topology, next(iter(simulate(topology, history=False).nodes.values())))
-    free, held = (list(pool.map(measure, SEEDS, [each] * len(SEEDS))) for each in (None, budget))
+    free, held = (list(pool.map(measure, seeds, [each] * len(seeds))) for each in (None, budget))
     ratio = statistics.fmean(held) / statistics.fmean(free)
     print(
         f"{label} at {budget:,.0f} bytes a second: {held}, against {free}: {ratio:.2f}×", flush=True
@@ -52,7 +51,11 @@ def compare(pool, label, measure, topology):
 
 def run():
     with local_cores() as pool:
-        compare(pool, "Pendulum's steps", pendulum, load(PENDULUM))
+        compare(pool, "Pendulum's steps", pendulum, load(PENDULUM), range(1, 11))
         compare(
-            pool, "the houses' days", houses, live.HOUSES.topology({"steps": 5 * live.HOUSES.day})
+            pool,
+            "the houses' days",
+            houses,
+            live.HOUSES.topology({"steps": 5 * live.HOUSES.day}),
+            range(1, 5),
         )

@@ -12,7 +12,7 @@ from dacnode.traffic.vehicles.road_map import RoadMap
 
 FEATURES = "a_little_slower", "much_slower", "detour", "crowded", "planned"
 MOST_WAYS = 4
-_NOTICE, _LEAST_NOTICE = 12.0, 3.0  # seconds before a fork: when it chooses, and the latest
+_NOTICE, _LEAST_NOTICE = 12.0, 3.0  # seconds before a fork: its first choice, and its last
 _RECONSIDER = 10.0  # seconds, for one that is held up before its fork
 _DETOUR, _DETOUR_SECONDS = 1.5, 30.0  # an empty way that takes longer than this is no choice
 _CLOSE, _FAR, _FARTHEST = 15.0, 60.0, 240.0  # seconds

@@ -62,11 +62,10 @@ def evaluate(
 
 
 def _drive(roadway: Roadway, policies: Policies | None, seed: int) -> None:
-    """Choices are drawn at random from the policy: if all took its likeliest, they would herd."""
-    random, usual = np.random.default_rng(seed), policies and Policy(policies.usual)
+    usual = policies and Policy(policies.usual)
     for look in looks(roadway, seed, roadway.window.end, choosing=policies is not None):
         assert policies is not None and usual is not None
         for journey, fork in look.forks:
             own = policies.own.get(node_of(journey.name))
             policy = usual if own is None else Policy(own)
-            journey.take(fork.paths[policy.act(fork.rows, fork.mask, random=random)])
+            journey.take(fork.paths[policy.act(fork.rows, fork.mask, greedy=True)])
