@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -67,3 +68,9 @@ def read_lines(path):
 
 def logged(folder, event):
     return [record for record in read_lines(Path(folder, "node.log")) if record["event"] == event]
+
+
+def overhear(transport, heard):
+    """Has a bare transport put what it receives in a list, in place of a node."""
+    node = SimpleNamespace(receive=lambda _, data, now: heard.append(data), refuse=lambda *_: None)
+    transport.listen(node, SimpleNamespace(perfect=True), lambda: None)

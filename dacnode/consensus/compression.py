@@ -98,7 +98,8 @@ def _unpacked(run: _Run, data: bytes) -> Floats:
     levels = np.frombuffer(data, f"<u{run.section.bits // 8}", offset=ends.nbytes)
     origin, step = _grid(run, ends.reshape(2, -1))
     scaled = origin + step * (levels - 1.0)
-    return np.where(levels == 0, 0.0, np.exp(scaled) if run.section.logarithmic else scaled)
+    values = np.exp(scaled) if run.section.logarithmic else scaled
+    return np.asarray(np.where(levels == 0, 0.0, values))
 
 
 def _grid(run: _Run, ends: np.ndarray) -> tuple[Floats, Floats]:

@@ -103,9 +103,9 @@ class Switchboard:
         contact.box = self._admission.box(hello)
 
     def _say(self, route: Route, opening: Hello | Refusal, now: float) -> None:
-        """A refusal is not charged to the budget, or strangers could use that up."""
+        """An answer is not charged to the budget, or strangers could use that up."""
         self.outgoing.append((route, frame := NO_TOKEN + messages.encode(opening)))
-        if isinstance(opening, Hello):
+        if opening.answers is None:
             self._spend(len(frame), now)
 
     def _tell(self, was_refused: bool, what: str, cause: str) -> None:

@@ -11,7 +11,7 @@ import pytest
 from dacnode import load
 from dacnode.daemon.transport import Transport
 from dacnode.testbed.ports import reserve_port
-from support import DACNODE, command, eventually, logged
+from support import DACNODE, command, eventually, logged, overhear
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ async def test_a_handshake_that_outlasts_the_timeout_is_finished(fleet, security
             contextlib.closing(Transport(topology, "a", print)) as near,
             contextlib.closing(Transport(topology, "b", print)) as far,
         ):
-            near.listen(lambda _, data: heard.append(data), lambda: None, lambda *_: None)
+            overhear(near, heard)
             near.connect(topology)
             try:
                 async with asyncio.timeout(25):

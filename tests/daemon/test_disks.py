@@ -218,7 +218,7 @@ async def test_only_the_default_interval_stretches_for_a_large_checkpoint(settin
     node, folder = bare_node(topology), NodeFolder(Path("run"), "a")
     small = node.snapshot
     node.snapshot = lambda now: replace(small(now), arrays={"memory": bytes(1_000_000)})
-    saver, saved = Saver(node, folder, journal, journal.log), set()
+    saver, saved = Saver(node, folder, topology.endpoints["a"], journal, journal.log), set()
     saver.open(topology)
     for now in range(0, 130, 10):
         node.progress.steps += 1

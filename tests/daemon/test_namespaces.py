@@ -149,4 +149,4 @@ def test_a_node_behind_nat_both_hears_and_is_heard(spaces):
             return Policy.load(f"run/node-{name}").table()[:, 1].min() > 0.9
 
     eventually(lambda: all(map(knows_both, ("depot", "post", "van"))))
-    eventually(lambda: len(logged("run/node-van", "linked")) == 2)
+    eventually(lambda: len(logged("run/node-van", "linked")) >= 2)

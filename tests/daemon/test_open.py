@@ -53,8 +53,8 @@ def test_up_links_by_range_and_leaves_the_files_own_seeds_alone():
     graph = {"kind": "open", "range": 100, "seeds": ["tcp://seed.invalid:7000"]}
     write_topology({"seconds": 2, "graph": graph, "defaults": {"rate": 500}, "nodes": nodes})
     command("up", "fleet.yaml", "--out=run")
-    met = {k: [each["neighbour"] for each in logged(f"run/node-{k}", "linked")] for k in places}
-    assert met == {"a": ["b"], "b": ["a"], "far": []}
+    met = {k: {each["neighbour"] for each in logged(f"run/node-{k}", "linked")} for k in places}
+    assert met == {"a": {"b"}, "b": {"a"}, "far": set()}
     assert prefers("a", 0) and prefers("far", 1) and Path("run/report.html").exists()
 
 

@@ -11,7 +11,7 @@ import zmq
 from benchmark.processes import megabytes
 from dacnode import load
 from dacnode.daemon.transport import Transport
-from support import command, eventually, logged, read_json
+from support import command, eventually, logged, overhear, read_json
 
 
 def test_an_address_beyond_loopback_needs_keys_or_an_opt_out(fleet):
@@ -67,7 +67,7 @@ async def listening(fleet):
         peer.linger = 0
         peer.bind(f"tcp://{topology.endpoints['b'].address}")
         with contextlib.closing(Transport(topology, "a", print)) as transport:
-            transport.listen(lambda _, data: heard.append(data), lambda: None, lambda *_: None)
+            overhear(transport, heard)
             transport.connect(topology)
 
             async def delivers(message):

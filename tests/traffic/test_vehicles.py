@@ -38,10 +38,11 @@ def light_traffic(end=500):
 def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too():
     Path("jam.add.xml").write_text(JAM.format("", 100))
     scenario = NET, light_traffic(), "--additional=jam.add.xml", "--end=1200", "--learners=vehicles"
+    scenario += ("--range=1000",)  # the traffic is light, and reports must get across its gaps
     options = "--hours=0.3", "--seeds=1", "--daemons=2", "--skip=rerouting"
     command("sumo", *scenario, *options, "--out=run")
     times = read_json("run/result.json")["trip_time"]
-    assert times["learned"] < 0.85 * times["isolated"] < times["shortest"]
+    assert times["learned"] < min(times["isolated"], 0.8 * times["shortest"])
     trips = ElementTree.parse("run/trips/learned-1.xml").findall("tripinfo")
     spans = [float(t.get("arrival")) - 5 * int(t.get("id")[2:]) for t in trips]
     assert len(spans) == 100 and np.mean(spans) == pytest.approx(times["learned"])

@@ -151,6 +151,21 @@ def effective_weights(dead, seed):
     return weights_from(-logits(40) + logits(120), 0.05)
 
 
+class Preference:
+    """One step, which pays more the nearer the action is to `best`."""
+
+    size, actions = 1, {"low": -2, "high": 2}
+
+    def __init__(self, best):
+        self.best = best
+
+    def reset(self):
+        return [1.0]
+
+    def step(self, action):
+        return [1.0], -((action[0] - self.best) ** 2), True
+
+
 def neural_weights(weights, rates, seed, steps=10_000):
     """The ratio of two nodes' weights, from where their one policy settles between +1 and −1."""
     env = {"kind": "python", "class": "benchmark.scenarios:Preference"}
