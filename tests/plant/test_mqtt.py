@@ -281,3 +281,19 @@ async def test_a_plant_with_continuous_or_several_actions_is_learnt(broker, runn
     assert len(learnt()) == limit and not any("forced" in row for row in learnt())
     best = [350] if plant_class is Valve else [1, 1]
     assert Policy.load("out/node-a").act([700], greedy=True) == pytest.approx(best, rel=0.1)
+
+
+async def test_a_position_comes_with_an_observation_or_by_itself(broker, running, until):
+    moving = fleet(broker) | {"graph": {"kind": "open", "range": 100}}
+    async with running(moving) as daemon, plant_for(broker) as plant:
+        await plant.ready()
+        plant.locate("a", np.array([3.0, 4.0]))
+        await until(lambda: daemon.node.agent.position == (3, 4, 0))
+        with pytest.raises(InputError, match="up to three numbers"):
+            plant.locate("a", [1, 2, 3, 4])
+        seen = {"version": 1, "session": "s", "episode": 0, "step": 0, "state": 0, "position": [7]}
+        async with aiomqtt.Client(HOST, broker.port) as bare:
+            await bare.publish("dacnode/a/position", "north")
+            await bare.publish("dacnode/a/observation", json.dumps(seen))
+            await until(lambda: daemon.node.agent.position == (7, 0, 0))
+        assert daemon.seen("plant_refused")
