@@ -188,7 +188,7 @@ def _signals(
     out = out_folder(arguments)
     window = f"from {scenario.begin:g} s to {scenario.end:g} s"
     print(f"signals: {len(scenario.layout.signals)}, {window}; logs are in {out}", flush=True)
-    return Study(scenario, out, shadow=arguments.shadow, initial=initial, **common)
+    return Study(scenario, out=out, shadow=arguments.shadow, initial=initial, **common)
 
 
 def _vehicles(
@@ -203,7 +203,7 @@ def _vehicles(
     roadway = Roadway(configuration, window, arguments.equipped or 1.0, arguments.range or _RANGE)
     out = out_folder(arguments)
     print(f"vehicles, from {window.begin:g} s to {window.end:g} s; results go to {out}", flush=True)
-    return VehicleStudy(roadway, out, daemons=arguments.daemons or 0, initial=initial, **common)
+    return VehicleStudy(roadway, out=out, daemons=arguments.daemons or 0, initial=initial, **common)
 
 
 def _setup(arguments: Namespace, earlier: Setup) -> Setup:

@@ -5,6 +5,7 @@ adds what rounding took from one message to the next, so the errors cancel over 
 nothing. A message stands alone: a receiver needs no earlier one, and may miss any.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -45,13 +46,13 @@ class Codec:
         self._owed: Floats | None = None
 
     def size(self, whole: bool) -> int:
-        return sum(run.size for run in self._runs(whole))
+        return self._sizes[whole]
 
     def pack(self, whole: bool) -> np.ndarray:
         if self._owed is None:
             self._owed = np.zeros(self._shared.whole_size)
         pieces = []
-        for run in self._runs(whole):
+        for run in self._runs[whole]:
             wanted = self._shared.values[run.span] + self._owed[run.span]
             wanted = wanted.clip(run.section.low, run.section.high)
             pieces.append(_packed(run, wanted))
@@ -64,17 +65,27 @@ class Codec:
             raise Refused("size", f"it has {len(data)} packed bytes, not {self.size(True)}")
         values, at = np.empty(self._shared.whole_size if whole else self._shared.brief_size), 0
         with np.errstate(all="ignore"):  # the range check refuses what is not finite
-            for run in self._runs(whole):
+            for run in self._runs[whole]:
                 values[run.span] = _unpacked(run, data[at : at + run.size].tobytes())
                 at += run.size
         return values
 
-    def _runs(self, whole: bool) -> list[_Run]:
-        shared = self._shared
-        sections = [*shared.sections, *[Section(shared.whole_size)] * whole]
-        starts = [0] + [section.end for section in sections]
-        runs = (_Run(slice(at, each.end), each) for at, each in zip(starts, sections, strict=False))
-        return [run for run in runs if run.length]
+    @cached_property
+    def _runs(self) -> dict[bool, list[_Run]]:
+        """By whether the message is whole. Only a node that packs or unpacks needs them."""
+        sections = self._shared.sections
+        whole = [*sections, Section(self._shared.whole_size)]
+        return {False: _runs_of(sections), True: _runs_of(whole)}
+
+    @cached_property
+    def _sizes(self) -> dict[bool, int]:
+        return {whole: sum(run.size for run in runs) for whole, runs in self._runs.items()}
+
+
+def _runs_of(sections: list[Section]) -> list[_Run]:
+    starts = [0] + [section.end for section in sections]
+    runs = (_Run(slice(at, each.end), each) for at, each in zip(starts, sections, strict=False))
+    return [run for run in runs if run.length]
 
 
 def _packed(run: _Run, values: Floats) -> bytes:

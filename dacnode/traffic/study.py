@@ -2,9 +2,8 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ import msgspec
 from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
-from dacnode.node.journal import Record
 from dacnode.storage.files import write_json
 from dacnode.storage.folder import NodeFolder
 from dacnode.testbed.local import LocalFleet
@@ -21,8 +19,9 @@ from dacnode.topology.keys import file_name
 from dacnode.topology.topology import Topology, load
 from dacnode.traffic.comparison import compare
 from dacnode.traffic.engine import sumo
+from dacnode.traffic.experiment import Experiment
 from dacnode.traffic.fleet import topology_of, untrained_folders
-from dacnode.traffic.launching import HOUR, MAX_SEEDS, Files, first_seed
+from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import INITIAL, claimed, written
 from dacnode.traffic.scenario import Scenario
 from dacnode.traffic.scoring import BASELINES, Contender, Score, evaluate
@@ -35,25 +34,12 @@ from dacnode.traffic.xml_files import write_elements
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Experiment):
     """One run of `dacnode sumo`."""
 
     scenario: Scenario
-    out: Path
-    hours: float = 5
-    seed: int = 0
-    seeds: int = 5
-    shadow: bool = False
-    rivals: Sequence[str] = BASELINES
-    initial: Trained | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """Over the topology, as `--set` gives them."""
-    progress: Callable[[str, float], None] = lambda stage, share: None
-    show: Callable[[Record], None] | None = None
-
-    @property
-    def evaluation_seeds(self) -> range:
-        return range(first_seed(self.seed), first_seed(self.seed) + self.seeds)
+    shadow: bool
+    initial: Trained | None
 
     async def run(self) -> dict[str, Any]:
         """Returns what it writes to `result.json`."""
@@ -95,7 +81,7 @@ class Study:
         topology = self._written(topology, out)
         if self.hours:
             fleet, seconds = LocalFleet(topology, out, show=self.show), self.hours * HOUR
-            seeds = itertools.count(self.evaluation_seeds.start + MAX_SEEDS)
+            seeds = self.training_seeds()
             self.progress(stage, 0)
             await train(
                 fleet,

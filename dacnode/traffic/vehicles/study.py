@@ -5,9 +5,9 @@ import contextlib
 import itertools
 import statistics
 import tempfile
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,8 +23,9 @@ from dacnode.testbed.local import LocalFleet
 from dacnode.topology.topology import Topology, load
 from dacnode.traffic.comparison import estimate, margin
 from dacnode.traffic.engine import sumo
+from dacnode.traffic.experiment import Experiment
 from dacnode.traffic.fleet import write_folder
-from dacnode.traffic.launching import HOUR, MAX_SEEDS, Files, first_seed
+from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import claimed, written
 from dacnode.traffic.training import connected
 from dacnode.traffic.vehicles.daemons import RemoteDriver
@@ -48,24 +49,12 @@ def read_route_policy(source: Path) -> PolicyFile:
 
 
 @dataclass(frozen=True)
-class VehicleStudy:
+class VehicleStudy(Experiment):
     """One run of `dacnode sumo --learners vehicles`."""
 
     roadway: Roadway
-    out: Path
-    hours: float
-    seed: int
-    seeds: int
     daemons: int
-    rivals: Sequence[str]
-    initial: PolicyFile | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    progress: Callable[[str, float], None] = lambda stage, share: None
-    show: Callable[[Record], None] | None = None
-
-    @property
-    def evaluation_seeds(self) -> range:
-        return range(first_seed(self.seed), first_seed(self.seed) + self.seeds)
+    initial: PolicyFile | None
 
     async def run(self) -> dict[str, Any]:
         """Returns what it writes to `result.json`."""
@@ -108,7 +97,7 @@ class VehicleStudy:
         results: dict[str, Record] = {}
         try:
             async with self._daemons(topology, nodes, results) as daemons:
-                days = train(nodes, self.roadway, self.hours * HOUR, _days(self.seed), daemons)
+                days = train(nodes, self.roadway, self.hours * HOUR, self.training_seeds(), daemons)
                 async with contextlib.aclosing(days):
                     async for done in days:
                         self.progress("training", done / (self.hours * HOUR))
@@ -139,7 +128,9 @@ class VehicleStudy:
         results |= fleet.summary()["nodes"]
 
     async def _isolated(self, pool: Executor, topology: Topology) -> list[Score]:
-        work = partial(_train_apart, topology, self.roadway, self.hours * HOUR, self.seed)
+        work = partial(
+            _train_apart, topology, self.roadway, self.hours * HOUR, next(self.training_seeds())
+        )
         policies = await asyncio.get_running_loop().run_in_executor(pool, work)
         return await self._scores(pool, "isolated", policies)
 
@@ -184,15 +175,12 @@ class VehicleStudy:
         }
 
 
-def _days(seed: int) -> itertools.count[int]:
-    return itertools.count(first_seed(seed) + MAX_SEEDS)
-
-
 def _train_apart(topology: Topology, roadway: Roadway, seconds: float, seed: int) -> Policies:
+    """`seed` is the first day's, since a worker cannot be handed an iterator."""
     nodes = VehicleNodes(topology, roadway.reach, linked=False)
 
     async def drive() -> None:
-        async for _ in train(nodes, roadway, seconds, _days(seed)):
+        async for _ in train(nodes, roadway, seconds, itertools.count(seed)):
             pass
 
     asyncio.run(drive())
