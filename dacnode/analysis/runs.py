@@ -142,8 +142,9 @@ class Run:
     delay: dict[str, float]
     """Of a SUMO run: seconds lost, by controller."""
     delay_per: str
-    trip_time: dict[str, float]
     """A person, or in release 0.1 a vehicle."""
+    trip_time: dict[str, float]
+    """Of a run with learning vehicles: seconds, by routing."""
 
     @property
     def fleet(self) -> dict[str, Any]:

@@ -35,10 +35,8 @@ def run(arguments: Namespace) -> None:
     for warning in warnings:
         print(f"warning: {warning}", file=sys.stderr)
     plan = topology.plan(names[0])
-    graph, fleet = (
-        topology.fleet.graph,
-        f"{len(topology.nodes)} nodes, {len(topology.graph.edges)} links",
-    )
+    graph = topology.fleet.graph
+    fleet = f"{len(topology.nodes)} nodes, {len(topology.graph.edges)} links"
     if graph.is_open:
         fleet = f"an open fleet with up to {graph.links} links a node"
     print(

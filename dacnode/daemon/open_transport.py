@@ -14,7 +14,7 @@ import zmq
 from dacnode.basics import Logger
 from dacnode.daemon.arrivals import Arrivals
 from dacnode.daemon.lines import Lines
-from dacnode.daemon.sockets import cannot_listen, resolve_own
+from dacnode.daemon.sockets import cannot_listen, reachable, resolve_own
 from dacnode.errors import InputError
 from dacnode.node.node import Node
 from dacnode.peering.admission import Admission
@@ -33,7 +33,7 @@ class OpenTransport:
         """Binds at once, so that a taken port fails before anything is written."""
         self._name, self._folder, self._log = name, folder, log
         plan, self._credentials = topology.plan(name), topology.credentials(name)
-        identity = topology.identity, plan.shared_identity
+        identity = topology.membership(name).identity
         self._admission = Admission(name, identity, plan.settings.weight, self._credentials)
         if self._credentials is not None:
             with contextlib.suppress(InputError):  # as after a change of the fleet key
@@ -46,7 +46,10 @@ class OpenTransport:
         self._lines = Lines(plan.layout.shared_size, self._arrive, self._serve, is_closed)
         wanted = _place(topology, name)
         try:
-            bound = self._lines.listen(_exposed(wanted))
+            found = resolve_own(wanted)
+            bound = self._lines.listen(
+                found if plan.settings.bind else reachable(wanted, found, log)
+            )
         except (OSError, zmq.ZMQError) as error:
             self._lines.close()
             raise cannot_listen(name, wanted, error) from None
@@ -136,14 +139,6 @@ def _place(topology: Topology, name: str) -> Endpoint:
     if not all(Endpoint.parse(seed).is_loopback for seed in topology.seeds):
         return Endpoint("::" if any("[" in seed for seed in topology.seeds) else "0.0.0.0", 0)
     return Endpoint(LOOPBACK, 0) if name == topology.guest else endpoints.bind
-
-
-def _exposed(wanted: Endpoint) -> Endpoint:
-    """Debian resolves a host's own name to 127.0.1.1, where no other host can reach it."""
-    found = resolve_own(wanted)
-    if found.is_loopback and not wanted.is_loopback:
-        return Endpoint("::" if ":" in found.host else "0.0.0.0", found.port)
-    return found
 
 
 def _as_bound(topology: Topology, name: str, bound: Endpoint) -> Endpoints:

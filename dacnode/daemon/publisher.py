@@ -7,7 +7,15 @@ import zmq
 from zmq.utils import z85
 
 from dacnode.basics import Logger
-from dacnode.daemon.sockets import Reader, Socket, aim, batch_scheduling, cannot_listen, resolve_own
+from dacnode.daemon.sockets import (
+    Reader,
+    Socket,
+    aim,
+    batch_scheduling,
+    cannot_listen,
+    reachable,
+    resolve_own,
+)
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.keys import Keys
 from dacnode.topology.topology import Topology
@@ -83,19 +91,17 @@ class Publisher:
         self.socket.zap_domain, self.socket.zap_enforce_domain = b"dacnode", 1
 
     def _place(self, topology: Topology) -> Endpoint:
-        """Debian resolves a host's own name to 127.0.1.1, where no other host can reach it."""
         name, place, own = self._name, self._resolved, topology.endpoints[self._name].address
         if not place.is_loopback or topology.nodes[name].bind is not None:
             return place
-        everywhere = Endpoint("::" if ":" in place.host else "0.0.0.0", place.port)
-        cause = f"{own.host} is {place.host} on this host"
         if self._access.secret is not None and not own.is_loopback:
-            self._log("info", "loopback", f"{cause}, so it listens on {everywhere}")
-            return everywhere
+            return reachable(own, place, self._log)
         others = (topology.endpoints[each].address for each in topology.graph.receivers[name])
         if any(other.host != own.host and not other.is_loopback for other in others):
-            cause = "its `address` is loopback" if own.is_loopback else cause
-            cure = "Name the host there" if own.is_loopback else f"Set `bind: tcp://{everywhere}`"
+            cause = f"{own.host} is {place.host} on this host"
+            cure = f"Set `bind: tcp://{place.everywhere}`"
+            if own.is_loopback:
+                cause, cure = "its `address` is loopback", "Name the host there"
             text = f"{cause}, so neighbours on other hosts cannot hear it. {cure}"
             self._log("warning", "loopback", text)
         return place

@@ -10,6 +10,7 @@ from typing import Any
 
 import zmq
 
+from dacnode.basics import Logger
 from dacnode.errors import RunError
 from dacnode.topology.addresses import Endpoint
 
@@ -57,6 +58,15 @@ def resolve_own(endpoint: Endpoint) -> Endpoint:
     """For binding, which comes before there is anything to stall."""
     host = "0.0.0.0" if endpoint.host == "*" else endpoint.host
     return preferred(socket.getaddrinfo(host, endpoint.port, type=socket.SOCK_STREAM))
+
+
+def reachable(named: Endpoint, found: Endpoint, log: Logger) -> Endpoint:
+    """Debian resolves a host's own name to 127.0.1.1, where no other host can reach it."""
+    if named.is_loopback or not found.is_loopback:
+        return found
+    cause = f"{named.host} is {found.host} on this host"
+    log("info", "loopback", f"{cause}, so it listens on {found.everywhere}")
+    return found.everywhere
 
 
 def cannot_listen(name: str, endpoint: Endpoint, error: OSError | zmq.ZMQError) -> RunError:

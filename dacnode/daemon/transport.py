@@ -101,7 +101,7 @@ class Transport:
 
     def _receive(self, sender: str, data: bytes) -> None:
         if self._arrivals.perfect:
-            self._node.receive(sender, data, time.monotonic())
+            self._deliver(sender, data)
         else:
             self._arrivals.pass_on(
                 sender, len(data), partial(self._deliver, sender, data), self._then

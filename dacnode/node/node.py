@@ -72,9 +72,8 @@ class Node:
         if plan.task.source is not None and not embedded:
             source = plan.task.source(self.agent, digest(*seeds, "task"))
         self.pacing = Pacing(self.progress, source, plan.settings.rate, nominal_rate, log, now)
-        identity = membership.identity, plan.shared_identity
         kind = OpenNeighbours if fleet.graph.is_open else FixedNeighbours
-        self.neighbours = neighbours = kind(self.name, identity, learner.shared, log)
+        self.neighbours = neighbours = kind(self.name, membership.identity, learner.shared, log)
         self.budget, lockstep = Budget(now), fleet.algorithm != "stabilized"
         rounds = Rounds(learner, self.pacing, neighbours, self.budget, lockstep, boot, log)
         self.rounds = rounds

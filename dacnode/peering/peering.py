@@ -1,11 +1,7 @@
 """One node's part in an open fleet, as a state machine with no socket or clock.
 
-- A link is a contact for which both ends offer one. Each greeting repeats the sender's offer, and
-  an answer counts only if its sender had seen that offer.
-- A node looks for two thirds of `graph.links`, and accepts the rest. One that insists is accepted
-  in place of another link. That is how the lonely get in, and how split fleets grow together.
-- With `graph.range`, only nodes in range are linked. A node also keeps watch on the nearest
-  others, and on a few anywhere, so that it learns in time who is coming.
+A link is a contact for which both ends offer one. Each greeting repeats the sender's offer, and an
+answer counts only if its sender had seen that offer.
 """
 
 import contextlib
@@ -21,20 +17,16 @@ from dacnode.consensus.wire import MARK
 from dacnode.peering import messages
 from dacnode.peering.admission import Admission
 from dacnode.peering.contact import Contact, Route
-from dacnode.peering.directory import SAMPLED, Directory, Known, first_ranked, nearest
-from dacnode.peering.messages import Greeting, Offer, Sighting
+from dacnode.peering.directory import Directory
+from dacnode.peering.messages import Greeting, Sighting
+from dacnode.peering.seeker import TICKS, Seeker
 from dacnode.peering.switchboard import Switchboard
 from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.position import Point
 from dacnode.topology.addresses import Endpoint
 from dacnode.topology.certificates import Revocations
 
-_TICKS = 5  # in a timeout
-_RENEWAL = 12  # timeouts between new links, which keep the graph a random one
-_FEWEST_LINKS = 2  # with fewer, a node insists
-_WATCHED_ANYWHERE = 2
 _CONTACTS_PER_LINK = 5  # at most
-_NOTABLE_MOVE = 0.1  # of the range
 
 
 class Member(Protocol):
@@ -73,23 +65,21 @@ class Peering:
         self._directory = Directory(admission.name, 0.0, self._random)
         self._open: dict[str, Contact] = {}
         self._links: list[Contact] = []
-        self._position: Point | None = None
-        self._told_position: Point | None = None
-        self._dials_left = self._meetings = 0
-        self._stirred = self._survey_due = True
-        self._insists_at = self._tick_at = self.deadline = -math.inf
+        self._seeker = Seeker(self._board, self._directory, self._open, self._links, self._random)
+        self._meetings, self._stirred = 0, True
+        self._tick_at = self.deadline = -math.inf
 
     def set_fleet(self, fleet: FleetSettings, seeds: list[str], now: float) -> None:
-        self._most, self._range = fleet.graph.links, fleet.graph.range
+        self._most = fleet.graph.links
         self._timeout = self._directory.timeout = fleet.network.timeout
         self._directory.set_seeds(seeds, now)
-        self._renew_at = now + _RENEWAL * self._timeout * self._random.random()
+        self._seeker.set_fleet(fleet, now)
         self._warn_at = now + max(fleet.network.start_timeout, self._timeout)
         self._tick_at = self.deadline = now
 
     @property
     def dialled(self) -> set[Route]:
-        return {contact.route for contact in self._board.contacts.values() if contact.dialled}
+        return self._board.dialled
 
     def take(self) -> list[tuple[Route, bytes]]:
         frames, self._board.outgoing = self._board.outgoing, []
@@ -115,15 +105,15 @@ class Peering:
                 self._member.receive(contact.name, body, now)
 
     def advance(self, now: float, position: Point | None) -> None:
-        if self._range is not None and position is not None:
-            self._move(position)
+        if position is not None and self._seeker.move(position):
+            self._stirred = True
+            for contact in self._open.values():
+                contact.due_at = now
         if now < self.deadline and not self._stirred:
             return
         if now >= self._tick_at:
             self._tick(now)
-        if self._range is not None:
-            self._keep_watch(now)
-        self._seek(now)
+        self._seeker.advance(now)
         self._relink(now)
         contacts = self._board.contacts.values()
         for contact in [each for each in contacts if each.due_at <= now]:
@@ -198,61 +188,23 @@ class Peering:
         for sighting in greeting.sightings:
             self._directory.note(sighting, now)
         if greeting.sightings:
-            self._directory.prune(now, self._position)
-            self._survey_due |= len(self._open) < self._most
+            self._directory.prune(now, self._seeker.position)
+            self._seeker.survey_due |= len(self._open) < self._most
 
     def _weigh_offer(
         self, contact: Contact, greeting: Greeting, is_first: bool, now: float
     ) -> None:
         contact.accepts = bool(greeting.offer)
         contact.answered = greeting.seen >= contact.changed
-        if not (contact.answered or (is_first and not contact.dialled)):
-            return
-        if greeting.offer and not contact.offer:
-            has_room = len(self._offered()) < self._most or greeting.offer == "insists"
-            if has_room and self._reaches(contact.position):
-                self._offer(contact, "asks")
-            contact.due_at = now
-        elif contact.offer and not greeting.offer:
-            contact.set_offer("")
-            self._directory.shun(contact.name, now + self._timeout / _TICKS)
-
-    def _offered(self) -> list[Contact]:
-        """Its links, and the contacts that may soon be."""
-        return [each for each in self._open.values() if each.offer]
-
-    def _offer(self, contact: Contact, offer: Offer) -> None:
-        contact.set_offer(offer)
-        self._make_room(contact)
-
-    def _make_room(self, kept: Contact | None) -> None:
-        """At the cost of a neighbour that has many other links."""
-        while len(offered := self._offered()) > self._most:
-            others = [each for each in offered if each is not kept]
-            max(others, key=lambda each: each.degree + 2 * self._random.random()).set_offer("")
-
-    def _reaches(self, position: Point | None) -> bool:
-        if self._range is None:
-            return True
-        return bool(
-            position and self._position and math.dist(position, self._position) <= self._range
-        )
-
-    def _move(self, position: Point) -> None:
-        assert self._range is not None
-        self._position, told = position, self._told_position
-        if told is None or math.dist(position, told) > _NOTABLE_MOVE * self._range:
-            self._told_position, self._stirred, self._survey_due = position, True, True
-            self._dials_left = max(1, self._dials_left)
-            for contact in self._open.values():
-                contact.due_at = 0.0
+        if contact.answered or (is_first and not contact.dialled):
+            self._seeker.consider(contact, greeting.offer, now)
 
     def _tick(self, now: float) -> None:
         timeout, directory = self._timeout, self._directory
         paused = now - self._tick_at > timeout / 2  # then the silence may be this node's own
-        self._tick_at, self._dials_left = now + timeout / _TICKS, 2 * self._most
-        self._survey_due = True
-        directory.prune(now, self._position)
+        self._tick_at = now + timeout / TICKS
+        self._seeker.tick()
+        directory.prune(now, self._seeker.position)
         self._board.forget_callers(now - timeout)
         for contact in list(self._board.contacts.values()):
             if paused:
@@ -273,7 +225,7 @@ class Peering:
             self._say_why_alone()
 
     def _say_why_alone(self) -> None:
-        if self._range is not None and self._position is None:
+        if self._seeker.lacks_position:
             self._log(
                 "warning", "no_position", "its plant has not said where it is, so it has no links"
             )
@@ -281,89 +233,8 @@ class Peering:
             seeds = listed(self._directory.seeds) or "none"
             self._log("warning", "alone", f"no other node has answered; trying on. Seeds: {seeds}")
 
-    def _seek(self, now: float) -> None:
-        directory, contacts = self._directory, self._board.contacts.values()
-        for address in self._board.own_addresses:
-            directory.never_try(str(address))
-        for address in directory.due(now, {each.address for each in contacts} | self.dialled):
-            is_crowded = address in directory.seeds and len(directory.known) >= SAMPLED
-            heals = bool(self._links) and not is_crowded and self._range is None
-            self._dial(address, "", "insists" if heals else "asks", now)
-        # A dial that has had no answer for a while may be to a node that is gone, or behind NAT.
-        hopeful = now - self._timeout / _TICKS
-        offers = sum(
-            bool(each.offer) and (each.seen > 0 or each.began > hopeful) for each in contacts
-        )
-        lacking = (2 * self._most + 2) // 3 - offers
-        if lacking <= 0 and now < self._renew_at:
-            return
-        candidates = self._candidates(now)
-        self._random.shuffle(candidates)
-        is_lonely = len(self._links) < _FEWEST_LINKS and now >= self._insists_at
-        for known in candidates[: max(1, lacking)]:
-            # Only the last of a tick's dials insists, so that free places are tried first.
-            is_last = self._dials_left == 1 or len(candidates) == 1
-            insists = lacking <= 0 or (is_lonely and is_last)
-            if insists:
-                is_lonely, self._insists_at = False, now + self._timeout / _TICKS
-            self._approach(known, "insists" if insists else "asks", now)
-        if now >= self._renew_at:
-            self._renew_at = now + _RENEWAL * self._timeout * self._random.uniform(0.5, 1.5)
-
-    def _candidates(self, now: float) -> list[Known]:
-        busy = {each.name for each in self._board.contacts.values() if each.offer or not each.seen}
-        return [
-            each
-            for each in self._directory.known.values()
-            if each.name not in busy
-            and not self._directory.is_shunned(each.name, now)
-            and self._reaches(each.position)
-        ]
-
-    def _approach(self, known: Known, offer: Offer, now: float) -> None:
-        if contact := self._open.get(known.name):
-            self._offer(contact, offer)
-        elif self._dials_left > 0 and known.address not in self.dialled:
-            self._dials_left -= 1
-            self._dial(known.address, known.name, offer, now)
-
-    def _dial(self, address: str, name: str, offer: Offer, now: float) -> None:
-        contact = self._board.dial(address, name, now)
-        contact.offer = offer
-        if self._range is not None:
-            contact.watch_until = now + self._timeout
-
-    def _keep_watch(self, now: float) -> None:
-        if self._survey_due:
-            self._survey_due = False
-            self._choose_watched(now)
-        for contact in self._open.values():
-            if not self._reaches(contact.position):
-                if contact.offer:
-                    contact.set_offer("")
-            elif self._directory.comes_near(contact.name, now) and not contact.offer:
-                self._offer(contact, "insists")  # the meeting may be brief
-
-    def _choose_watched(self, now: float) -> None:
-        directory, linked = self._directory, {each.name for each in self._links}
-        others = [
-            each
-            for each in directory.known.values()
-            if each.name in self._open or not directory.is_shunned(each.name, now)
-        ]
-        near = nearest([k for k in others if k.name not in linked], self._position, self._most)
-        in_contact = {each.name for each in self._board.contacts.values()}
-        for known in near + first_ranked(others, _WATCHED_ANYWHERE):
-            if contact := self._open.get(known.name):
-                contact.watch_until = now + self._timeout
-            elif known.name not in in_contact:
-                self._approach(known, "", now)
-        for contact in self._links:
-            contact.watch_until = now + self._timeout
-
     def _relink(self, now: float) -> None:
         """Tells the member what has changed, and ends the contacts that no one wants."""
-        self._make_room(None)
         is_full = len(self._open) > _CONTACTS_PER_LINK * self._most
         for contact in list(self._open.values()):
             linked = bool(contact.offer) and contact.accepts
@@ -391,7 +262,7 @@ class Peering:
             other.due_at = now
 
     def _speak(self, contact: Contact, now: float) -> None:
-        tick = self._timeout / _TICKS
+        tick = self._timeout / TICKS
         contact.due_at = now + (tick if contact.answered else min(contact.gap, tick))
         contact.gap = min(2 * contact.gap, tick)
         if contact.hello is None:
@@ -402,10 +273,8 @@ class Peering:
     def _greet(self, contact: Contact, now: float, ending: messages.Ending) -> None:
         """News of other nodes goes to a new contact, and otherwise to one contact in so many."""
         contact.sequence += 1
-        revocations, degree = (
-            self.admission.revocations,
-            min(len(self._links) + self.other_links, self._most),
-        )
+        revocations = self.admission.revocations
+        degree = min(len(self._links) + self.other_links, self._most)
         greeting = Greeting(
             contact.sequence,
             contact.seen,
@@ -413,7 +282,7 @@ class Peering:
             now < contact.watch_until,
             degree,
             len(revocations.keys),
-            self._position,
+            self._seeker.position,
             ending,
         )
         is_new = not contact.introduced
@@ -434,6 +303,6 @@ class Peering:
         if self._open.get(contact.name) is contact:
             del self._open[contact.name]
         if not self._directory.is_shunned(contact.name, now):
-            self._directory.shun(contact.name, now + self._timeout / _TICKS)
+            self._directory.shun(contact.name, now + self._timeout / TICKS)
         if contact.linked:
             self._set_linked(contact, False, now)

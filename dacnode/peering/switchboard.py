@@ -31,6 +31,10 @@ class Switchboard:
         self._boot, self._tokens = boot, 0
         self._refusals: Counter[bool] = Counter()
 
+    @property
+    def dialled(self) -> set[Route]:
+        return {contact.route for contact in self.contacts.values() if contact.dialled}
+
     def find(self, frame: bytes) -> Contact | None:
         token = frame[:TOKEN_BYTES]
         return self.contacts.get(token) or self._callers.get(token)

@@ -27,7 +27,7 @@ class OpenNetwork:
 
     def start(self, host: Host, boot: int, now: float) -> None:
         topology, name, node = self._topology, host.name, host.node
-        identity = topology.identity, node.plan.shared_identity
+        identity = topology.membership(name).identity
         admission = Admission(name, identity, node.plan.settings.weight, None)
         address = f"tcp://{topology.endpoints[name].address}"
         self._hosts[address] = self._hosts[host] = host

@@ -33,6 +33,11 @@ class Endpoint(NamedTuple):
     def is_wildcard(self) -> bool:
         return self.host in ("*", "0.0.0.0", "::")
 
+    @property
+    def everywhere(self) -> Endpoint:
+        """The same port on every interface, for a numeric host."""
+        return Endpoint("::" if ":" in self.host else "0.0.0.0", self.port)
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 

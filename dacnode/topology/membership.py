@@ -9,10 +9,10 @@ from dacnode.settings.fleet import FleetSettings
 
 @dataclass(frozen=True)
 class Membership:
-    """`identity` is the fleet's. `mixer` has the graph, and gives each link its weight."""
+    """`identity` is the fleet's and the layout's. `mixer` has the graph, and its links' weights."""
 
     name: str
-    identity: int
+    identity: tuple[int, int]
     fleet: FleetSettings
     mixer: Mixer
     weighting: Weighting | None

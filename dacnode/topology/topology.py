@@ -127,8 +127,8 @@ class Topology:
         size = MAX_NODES if self.fleet.graph.is_open else len(self.nodes)
         leeway = fairness.most_factor(size) if self.fleet.fairness else 1
         weights = {k: self.nodes[k].weight for k in (name, *self.graph.senders[name])}
-        settings = self.identity, self.fleet, self.mixer, self.weighting
-        return Membership(name, *settings, weights, leeway)
+        identity = self.identity, self.plan(name).shared_identity
+        return Membership(name, identity, self.fleet, self.mixer, self.weighting, weights, leeway)
 
     @cached_property
     def weighting(self) -> Weighting | None:

@@ -15,13 +15,7 @@ _Totals = tuple[float, float]  # seconds lost, and people
 def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
     """The figures of `result.json`. Every controller has run the same seeds, in one order."""
     by_seed = {name: [score.delay for score in runs] for name, runs in scores.items()}
-    figures: dict[str, Any] = {
-        figure: {
-            name: statistics.fmean(getattr(score, figure) for score in runs)
-            for name, runs in scores.items()
-        }
-        for figure in _AVERAGED
-    }
+    figures = means(scores, _AVERAGED)
     ranked = sorted(scores, key=figures["delay"].get)
     rivals = [name for name in ranked if name in BASELINES]
     # The winner against the next, and then the two questions that a run is there to answer.
@@ -37,6 +31,17 @@ def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
             margin(by_seed, *pair) for pair in dict.fromkeys(map(tuple, present)) if len(pair) == 2
         ],
         **_breakdowns(scores),
+    }
+
+
+def means(scores: Mapping[str, Sequence[object]], figures: Iterable[str]) -> dict[str, Any]:
+    """Over the seeds: by figure, and then by contender."""
+    return {
+        figure: {
+            name: statistics.fmean(getattr(score, figure) for score in runs)
+            for name, runs in scores.items()
+        }
+        for figure in figures
     }
 
 

@@ -54,6 +54,10 @@ async def train(
                 progress(done := before + elapsed)
         fleet.finish()
         await fleet.wait()
+    require_success(fleet)
+
+
+def require_success(fleet: LocalFleet) -> None:
     if failures := fleet.failures():
         raise RunError(f"node {', '.join(failures)} failed; see the logs in {fleet.out}")
 

@@ -59,7 +59,7 @@ class RemoteDriver:
 
     def meet(self, name: str, weight: float, degree: int, now: float) -> None:
         if name not in self._calls:
-            identity = self._topology.identity, self._topology.plan(self.name).shared_identity
+            identity = self._topology.membership(self.name).identity
             call = self._calls[name] = _Call(name, self, Admission(name, identity, weight, None))
             call.peering.set_fleet(self._topology.fleet, [self._address], self._clock() - 1)
         self._calls[name].peering.other_links = degree - 1

@@ -75,16 +75,14 @@ class VehicleNodes:
         self.nodes: dict[str, Node] = {}
         self.parked: dict[str, Snapshot] = {}
         self.started = self._steps = self._bytes_sent = 0
-        self._links: set[tuple[str, str]] = set()
         self._neighbours: dict[str, list[str]] = {}
         self._overnight: Knowledge | None = None
         self._arrived: deque[Knowledge] = deque(maxlen=_POOLED)
 
     def make(self, name: str, now: float) -> Node:
         usual, weights = self._membership, {name: self._plan.settings.weight}
-        fleet = replace(
-            usual.fleet, seed=digest(usual.fleet.seed, self.started)
-        )  # new draws each day
+        seed = digest(usual.fleet.seed, self.started)  # new draws each day
+        fleet = replace(usual.fleet, seed=seed)
         membership = dataclasses.replace(usual, name=name, fleet=fleet, weights=weights)
         parked = self.parked.get(name)
         node = Node(self._plan, membership, self.started, now, unlogged, parked, embedded=True)
@@ -102,7 +100,6 @@ class VehicleNodes:
     def stop(self, name: str, now: float) -> None:
         del self.on_air[name]
         for other in self._neighbours.pop(name, ()):
-            self._links.discard((name, other) if name < other else (other, name))
             if other in self.on_air:
                 self.on_air[other].part(name)
         if (node := self.nodes.pop(name, None)) is None:
@@ -131,18 +128,20 @@ class VehicleNodes:
         """`names` are those of the vehicles' stations, in the order of `air`."""
         if not self._linked:
             return
-        links = relinked(self._links, air, names, self._most_links)
+        earlier = self._neighbours
+        held = {(a, b) for a, others in earlier.items() for b in others if a < b and b in earlier}
+        links = relinked(held, air, names, self._most_links)
         neighbours: dict[str, list[str]] = {name: [] for name in names}
         for a, b in links:
             neighbours[a].append(b)
             neighbours[b].append(a)
-        for a, b in sorted(self._links.difference(links)):
+        for a, b in sorted(held.difference(links)):
             self.on_air[a].part(b)
             self.on_air[b].part(a)
         for name, others in neighbours.items():
-            for other in others if others != self._neighbours.get(name) else ():
+            for other in others if others != earlier.get(name) else ():
                 self.on_air[other].meet(name, self._plan.settings.weight, len(others), now)
-        self._links, self._neighbours = set(links), neighbours
+        self._neighbours = neighbours
 
     def exchange(self, now: float) -> None:
         """One round."""

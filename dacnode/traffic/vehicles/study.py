@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import shutil
 import statistics
 import tempfile
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dacnode.errors import InputError, RunError
+from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.node import status
@@ -21,13 +22,13 @@ from dacnode.storage.files import write_json
 from dacnode.storage.folder import FORMAT, NodeFolder, node_folders
 from dacnode.testbed.local import LocalFleet
 from dacnode.topology.topology import Topology, load
-from dacnode.traffic.comparison import estimate, margin
+from dacnode.traffic.comparison import estimate, margin, means
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.experiment import Experiment
 from dacnode.traffic.fleet import write_folder
 from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import claimed, written
-from dacnode.traffic.training import connected
+from dacnode.traffic.training import connected, require_success
 from dacnode.traffic.vehicles.daemons import RemoteDriver
 from dacnode.traffic.vehicles.journey import FEATURES
 from dacnode.traffic.vehicles.nodes import DEPOT, VehicleNodes, topology_of
@@ -123,8 +124,7 @@ class VehicleStudy(Experiment):
             with contextlib.ExitStack() as stack:
                 drivers = (RemoteDriver(name, fleet, plant, nodes) for name in names)
                 yield [stack.enter_context(contextlib.closing(each)) for each in drivers]
-        if failures := fleet.failures():
-            raise RunError(f"node {', '.join(failures)} failed; see the logs in {self.out}")
+        require_success(fleet)
         results |= fleet.summary()["nodes"]
 
     async def _isolated(self, pool: Executor, topology: Topology) -> list[Score]:
@@ -136,12 +136,17 @@ class VehicleStudy(Experiment):
 
     async def _best_rerouting(self, pool: Executor, tried: dict[Rerouting, float]) -> list[Score]:
         """Chosen with hindsight, on the very seeds that it is scored on."""
-        with tempfile.TemporaryDirectory() as folder:
-            for share, period in itertools.product(_SHARES, _PERIODS):
-                device = Rerouting(share * self.roadway.equipped, period)
+        best: list[Score] = []
+        for share, period in itertools.product(_SHARES, _PERIODS):
+            device = Rerouting(share * self.roadway.equipped, period)
+            with tempfile.TemporaryDirectory() as folder:
                 scores = await self._scores(pool, "rerouting", device, Path(folder))
                 tried[device] = statistics.fmean(score.trip_time for score in scores)
-        return await self._scores(pool, "rerouting", min(tried, key=tried.__getitem__))
+                if device == min(tried, key=tried.__getitem__):
+                    best = scores
+                    for kind in Path(folder).iterdir():
+                        shutil.copytree(kind, self.out / kind.name, dirs_exist_ok=True)
+        return best
 
     async def _scores(
         self,
@@ -190,13 +195,7 @@ def _train_apart(topology: Topology, roadway: Roadway, seconds: float, seed: int
 def _compare(
     scores: Mapping[str, Sequence[Score]], tried: Mapping[Rerouting, float]
 ) -> dict[str, Any]:
-    figures = {
-        figure: {
-            name: statistics.fmean(getattr(each, figure) for each in runs)
-            for name, runs in scores.items()
-        }
-        for figure in Score._fields
-    }
+    figures = means(scores, Score._fields)
     by_seed = {name: [score.trip_time for score in runs] for name, runs in scores.items()}
     pairs = (
         sorted(("learned", name), key=figures["trip_time"].__getitem__) for name in list(scores)[1:]

@@ -71,10 +71,8 @@ def looks(roadway: Roadway, seed: int, end: float, choosing: bool = True) -> Ite
                 journeys[name] = Journey(name, roads, silence)
                 departed.append(name)
         if choosing and now >= look_at:
-            look_at, air = (
-                now + LOOK_SECONDS,
-                _exchange_reports(journeys, roads, roadway.reach, now),
-            )
+            look_at = now + LOOK_SECONDS
+            air = _exchange_reports(journeys, roads, roadway.reach, now)
             forks = [(each, fork) for each in journeys.values() if (fork := each.fork(now))]
             yield Look(now, departed, arrived, air, forks)
             departed, arrived = [], {}
@@ -82,11 +80,9 @@ def looks(roadway: Roadway, seed: int, end: float, choosing: bool = True) -> Ite
 
 def _is_equipped(name: str, share: float, seed: int) -> bool:
     """A vehicle with stops to make, such as a bus, keeps to its route."""
-    if digest(seed, name) / 2**63 >= share or sumo.vehicle.getVehicleClass(name).startswith(
-        _UNEQUIPPED
-    ):
-        return False
     vehicle = sumo.vehicle
+    if digest(seed, name) / 2**63 >= share or vehicle.getVehicleClass(name).startswith(_UNEQUIPPED):
+        return False
     return not (vehicle.getStops(name, 1) or vehicle.getVia(name) or vehicle.getLine(name))
 
 
