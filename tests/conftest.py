@@ -1,9 +1,18 @@
+import os
+import platform
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import dacnode
+
+# These are read when numpy loads, and by the hundreds of processes that the tests start.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+if platform.machine() == "x86_64":
+    # Another kernel rounds differently, which gives a seeded test of a network another course.
+    os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None

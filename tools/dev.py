@@ -4,7 +4,6 @@ python3 tools/dev.py demo|test|lint [ARGUMENT ...]
 """
 
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -62,9 +61,6 @@ def main(task=None, *arguments):
         sys.exit(__doc__)
     os.chdir(ROOT)
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
-    if task == "test" and platform.machine() == "x86_64":
-        # Another kernel rounds differently, which gives a seeded test of a network another course.
-        os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
     extra, (*first, last) = TASKS[task]
     if not ((BIN / "pip").exists() and runs_dacnode(BIN / "python")):
         make_environment()

@@ -1,4 +1,7 @@
-"""Processes for the evaluations: libsumo runs one simulation per process."""
+"""A fresh process for each evaluation.
+
+libsumo runs one simulation at a time, and after its first it does not always repeat a seed.
+"""
 
 import contextlib
 import multiprocessing
@@ -12,15 +15,18 @@ from concurrent.futures.process import BrokenProcessPool
 from dacnode.errors import RunError
 
 _MOST_WORKERS = 8
+_PRELOADED = ["dacnode.traffic.scoring", "dacnode.traffic.vehicles.scoring"]
 
 
 @contextlib.contextmanager
 def workers() -> Iterator[Executor]:
     """Leaving ends them at once, and so does the death of this process."""
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
     watched, held = context.Pipe(duplex=False)
     count = min(_MOST_WORKERS, os.cpu_count() or 1)
-    with ProcessPoolExecutor(count, context, _begin, (watched.poll,)) as pool, watched, held:
+    pool = ProcessPoolExecutor(count, context, _begin, (watched.poll,), max_tasks_per_child=1)
+    with watched, pool, held:
         try:
             yield pool
         except BrokenProcessPool:

@@ -15,10 +15,14 @@ from dacnode.cli.main import main
 from dacnode.testbed.bundle import label
 from dacnode.testbed.manifest import dump
 from dacnode.testbed.prepare import prepare
+from dacnode.topology.certificates import read_credentials
 from dacnode.topology.document import parse
 from support import ROOT, TOPOLOGIES, command, read_json, write_topology
 
 STARTER = str(TOPOLOGIES / "starter.yaml")
+as_the_images_user = pytest.mark.skipif(
+    os.getuid() not in (0, os.getgid()), reason="this user's group has another number"
+)
 
 
 def services(*words):
@@ -87,13 +91,12 @@ def test_a_package_that_the_image_would_lack_is_named():
     assert "pytest>=8" in Path("out/compose.yaml").read_text()
 
 
+@as_the_images_user
 def test_keys_are_made_once_and_each_volume_has_one_secret():
     topology = load(STARTER, {"nodes.2.env": {"kind": "mqtt", "states": 15, "actions": 2}})
     for folder in "results", "secrets":
         Path(folder).mkdir()
     Path("secrets/mqtt.password_file.secret").write_text("for node 2")
-    if os.getuid() not in (0, os.getgid()):
-        pytest.skip("this user's group has another number, so it cannot stand in for the image's")
 
     def prepared():
         prepare(topology, Path("keys"), Path("secrets"), Path("results"), os.getuid())
@@ -112,6 +115,19 @@ def test_keys_are_made_once_and_each_volume_has_one_secret():
     assert again["keys/node-1/node-2.public"] == again["keys/node-2/node-2.public"]
     assert again["keys/node-1/node-2.public"] != first["keys/node-1/node-2.public"]
     assert load(STARTER, {"security.keys": Path("keys/node-1").absolute()}).keys("1")
+
+
+@as_the_images_user
+def test_an_open_fleets_volumes_each_admit_their_node_under_one_fleet_key():
+    topology = load(STARTER, {"graph": {"kind": "open"}, "nodes.2.weight": 3})
+    for folder in "results", "secrets":
+        Path(folder).mkdir()
+    for _ in range(2):
+        prepare(topology, Path("keys"), Path("secrets"), Path("results"), os.getuid())
+        held = [read_credentials(Path(f"keys/node-{name}"), name) for name in "123"]
+        assert len({each.fleet_key for each in held}) == 1 and held[1].certificate.weight == 3
+        assert len(list(Path("keys").glob("*/fleet.secret"))) == 1
+        shutil.rmtree("keys/node-1")  # and the fleet key with it
 
 
 def test_no_secret_of_the_host_is_copied():

@@ -27,8 +27,9 @@ def objects(*words):
     return {(each["kind"], each["metadata"]["name"]): each for each in yaml.safe_load_all(text)}
 
 
-def test_each_pod_finds_its_neighbours_and_holds_its_keys_and_no_other_secret():
-    found = objects(STARTER)
+@pytest.mark.parametrize("graph", ["ring", "open"])
+def test_each_pod_finds_its_neighbours_and_holds_its_keys_and_no_other_secret(graph):
+    found = objects(STARTER, f"--set=graph.kind={graph}")
     Path("mounted.yaml").write_text(found["ConfigMap", "starter"]["data"]["topology.yaml"])
     for name in "123":
         template = found["Job", f"starter-node-{name}"]["spec"]["template"]
@@ -40,7 +41,10 @@ def test_each_pod_finds_its_neighbours_and_holds_its_keys_and_no_other_secret():
             Path(name, item["path"]).write_bytes(base64.b64decode(data[item["key"]]))
             Path(name, item["path"]).chmod(mount["defaultMode"])
         topology = load("mounted.yaml", {"security.keys": name})
-        assert len(topology.keys(name).public) == 3
+        if graph == "open":
+            assert topology.credentials(name).certificate.node == name
+        else:
+            assert len(topology.keys(name).public) == 3
         service = found["Service", topology.endpoints[name].address.host]["spec"]
         assert service["selector"] == template["metadata"]["labels"]
 

@@ -34,6 +34,12 @@ def light_traffic(end=500):
     return Path("light.rou.xml")
 
 
+def free_ways(slower):
+    rows = np.zeros((4, len(FEATURES)))
+    rows[0, FEATURES.index("planned")], rows[1, :2] = 1, (min(slower / 15, 1), slower / 60)
+    return rows
+
+
 @needs("mosquitto")
 def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too():
     Path("jam.add.xml").write_text(JAM.format("", 100))
@@ -46,6 +52,9 @@ def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too()
     trips = ElementTree.parse("run/trips/learned-1.xml").findall("tripinfo")
     spans = [float(t.get("arrival")) - 5 * int(t.get("id")[2:]) for t in trips]
     assert len(spans) == 100 and np.mean(spans) == pytest.approx(times["learned"])
+    depot = Policy.load("run/node-depot")
+    for seconds in 10, 60:  # with no delay on either way, a detour is only slower
+        assert depot.act(free_ways(seconds), [True, True, False, False], greedy=True) == 0
     for name in "depot", "daemon-1", "daemon-2":
         assert Policy.load(f"run/node-{name}").stored.shared[FEATURES.index("much_slower")] < -0.5
     assert logged("run/node-daemon-1", "adopted")

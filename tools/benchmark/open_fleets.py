@@ -29,14 +29,14 @@ QUESTIONS = [(node, margin) for node in range(VOTERS) for margin in (-MARGIN, MA
 BALLOT = {
     "fleet": "ballot",
     "graph": {"kind": "open"},
-    "network": {"interval": 0.2},  # 50 processes share the cores
+    "network": {"interval": 0.2, "round_steps": 200},  # 50 processes share the cores
     "checkpoint_every": 2,
     "defaults": {
         "discount": 0,
         "behavior": [0.5, 0.5],
-        "rate": 100,
+        "rate": 1000,  # at 100, chance alone moves a measured weight by up to 10%
         "metrics": "off",
-        "actor": {"bound": 300, "step": 0.25},
+        "actor": {"bound": 300, "step": 0.1},
     },
 }
 

@@ -10,7 +10,8 @@ from dacnode.traffic.engine import sumo
 from dacnode.traffic.vehicles.reports import Reports
 from dacnode.traffic.vehicles.road_map import RoadMap
 
-FEATURES = "a_little_slower", "much_slower", "detour", "crowded", "planned"
+# Less is better in the first four, so noise in their weights cannot favour an idle detour.
+FEATURES = "a_little_slower", "much_slower", "held_up", "crowded", "planned"
 MOST_WAYS = 4
 _NOTICE, _LEAST_NOTICE = 12.0, 3.0  # seconds before a fork: its first choice, and its last
 _RECONSIDER = 10.0  # seconds, for one that is held up before its fork
@@ -114,12 +115,12 @@ class Journey:
         if len(paths) < 2:
             return None
         expected = ways.seconds[[path[0] for path in paths]]
-        free = np.array([roads.free_seconds[path].sum() for path in paths])
+        delays = expected - [roads.free_seconds[path].sum() for path in paths]
         slower, densities = expected - expected[0], self.reports.densities(roads, now)
         columns = {
             "a_little_slower": np.minimum(slower, _CLOSE) / _CLOSE,
             "much_slower": np.minimum(slower, _FARTHEST) / _FAR,
-            "detour": np.minimum(free - free.min(), _FARTHEST) / _FAR,
+            "held_up": np.minimum(delays - delays.min(), _FARTHEST) / _FAR,
             "crowded": [np.tanh(densities[path[:_NEXT_ROADS]].max() / _CROWDED) for path in paths],
             "planned": [path[0] == route[at + 1] for path in paths],
         }

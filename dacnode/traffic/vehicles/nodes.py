@@ -1,11 +1,9 @@
 """The vehicles' nodes in this process. The simulation is their clock and their radio."""
 
 import dataclasses
-from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
 from msgspec.structs import replace
 
 from dacnode.basics import Floats, digest
@@ -19,7 +17,7 @@ from dacnode.traffic.vehicles.radio import Airwaves, relinked
 from dacnode.traffic.vehicles.traffic import LOOK_SECONDS
 
 DEPOT = "depot"
-_POOLED = 200  # the last vehicles to arrive, whose mean the next day starts from
+_FLEET_SIZE = 200  # that a node reckons with: any large number gives the same
 # A vehicle makes a handful of choices in all, so its critic must be the fleet's too, and a step of
 # the usual size would take it further than its neighbours could follow.
 _LEARNING: dict[str, Any] = {"critic": {"shared": True}, "actor": {"step": 0.03}}
@@ -77,7 +75,8 @@ class VehicleNodes:
         self.started = self._steps = self._bytes_sent = 0
         self._neighbours: dict[str, list[str]] = {}
         self._overnight: Knowledge | None = None
-        self._arrived: deque[Knowledge] = deque(maxlen=_POOLED)
+        self._today: Knowledge | None = None
+        self._arrivals = 0
 
     def make(self, name: str, now: float) -> Node:
         usual, weights = self._membership, {name: self._plan.settings.weight}
@@ -89,7 +88,7 @@ class VehicleNodes:
         if self._overnight is not None:
             node.inherit(*self._overnight, now)
         if self._linked:
-            node.know_of(_POOLED)
+            node.know_of(_FLEET_SIZE)
         return node
 
     def start(self, name: str, now: float) -> Node:
@@ -108,7 +107,7 @@ class VehicleNodes:
         self._bytes_sent += node.budget.sent
         if self._linked:
             rounds, values = node.rounds, node.learner.shared.values
-            self._arrived.append(Knowledge(values.copy(), rounds.turn, rounds.inbox.fleet_steps))
+            self._pool(Knowledge(values, rounds.turn, rounds.inbox.fleet_steps))
         else:
             self.parked[name] = node.snapshot(now).copy()
 
@@ -119,10 +118,7 @@ class VehicleNodes:
         return {name: self.make(name, 0.0).learner.policy() for name in self.parked}
 
     def end_day(self) -> None:
-        if self._arrived:
-            values, turns, steps = zip(*self._arrived, strict=True)
-            self._overnight = Knowledge(np.mean(values, axis=0), max(turns), max(steps))
-            self._arrived.clear()
+        self._overnight, self._today, self._arrivals = self._today or self._overnight, None, 0
 
     def relink(self, air: Airwaves, names: list[str], now: float) -> None:
         """`names` are those of the vehicles' stations, in the order of `air`."""
@@ -150,6 +146,15 @@ class VehicleNodes:
                 for other in self._neighbours.get(name, ()):
                     if other in self.on_air:
                         self.on_air[other].receive(name, message, now)
+
+    def _pool(self, own: Knowledge) -> None:
+        """Into the mean of the whole day: the last to arrive know only its last traffic."""
+        pooled, self._arrivals = self._today or own, self._arrivals + 1
+        self._today = Knowledge(
+            pooled.values + (own.values - pooled.values) / self._arrivals,
+            max(pooled.turn, own.turn),
+            max(pooled.fleet_steps, own.fleet_steps),
+        )
 
 
 def unlogged(level: str, event: str, message: str, **fields: object) -> None:
