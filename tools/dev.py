@@ -12,9 +12,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = ROOT / ".venv" / "bin"
+WORKERS = min(4, os.cpu_count() + 1)  # one more than the cores, since many tests wait for daemons
 TASKS = {  # the extra to install, and the commands; further arguments go to the last
     "demo": ("", ["dacnode up topologies/experiment-2.yaml"]),
-    "test": ("test", ["pytest -n auto --maxprocesses 4 --dist worksteal"]),
+    "test": ("test", [f"pytest -n {WORKERS} --dist worksteal"]),
     "lint": ("test,lint", ["ruff check", "ruff format --check", "lint-imports", "mypy"]),
 }
 

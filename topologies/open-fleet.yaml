@@ -10,7 +10,7 @@ graph:
   # range: 300             # link only nodes within 300 m of each other
   # seeds: ["tcp://depot.example:7000"]    # default: the addresses of the first three nodes
 
-# network: {budget: 20000}  # the most bytes a second that each node sends
+# network: {budget: 50000}  # the most bytes a second that each node sends
 # security: {keys: keys}    # needed off loopback; see dacnode keygen
 
 defaults:

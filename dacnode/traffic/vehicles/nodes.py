@@ -19,8 +19,9 @@ from dacnode.traffic.vehicles.traffic import LOOK_SECONDS
 DEPOT = "depot"
 _FLEET_SIZE = 200  # that a node reckons with: any large number gives the same
 # A vehicle makes a handful of choices in all, so its critic must be the fleet's too, and a step of
-# the usual size would take it further than its neighbours could follow.
-_LEARNING: dict[str, Any] = {"critic": {"shared": True}, "actor": {"step": 0.03}}
+# the usual size would take it further than its neighbours could follow. A reward already counts
+# the rest of the trip. Later ones add so much noise that weights take the wrong sign.
+_LEARNING: dict[str, Any] = {"discount": 0, "critic": {"shared": True}, "actor": {"step": 0.03}}
 
 
 def node_of(vehicle: str) -> str:
