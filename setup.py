@@ -41,6 +41,7 @@ for extension in extensions:
         "-fno-math-errno",
         "-fno-trapping-math",
         "-ffp-contract=off",
+        *os.environ.get("DACNODE_CFLAGS", "").split(),  # unlike CFLAGS, these have the last word
     ]
 
 

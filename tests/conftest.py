@@ -7,9 +7,8 @@ from hypothesis import settings
 
 import dacnode
 
-# These are read when numpy loads, and by the hundreds of processes that the tests start.
+# These are read when numpy loads, here and in the processes that the tests start.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if platform.machine() == "x86_64":
     # Another kernel rounds differently, which gives a seeded test of a network another course.
     os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")

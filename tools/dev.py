@@ -29,7 +29,7 @@ def install(extra):
     if any(stamp.stat().st_mtime > changed for stamp in BIN.parent.glob(f"installed-{extra}*")):
         return
     print("Installing into .venv and compiling, which takes a minute or two.", flush=True)
-    pip = ["pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
     if extra and not shutil.which(sysconfig.get_config_var("CC").split()[0]):
         run([*pip, "ziglang"])  # a C compiler in a wheel: interpreted, the tests are too slow
         zig = next(BIN.parent.glob("lib/*/site-packages/ziglang/zig"))
@@ -62,6 +62,7 @@ def main(task=None, *arguments):
         sys.exit(__doc__)
     os.chdir(ROOT)
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # modules are compiled on first use, once
     extra, (*first, last) = TASKS[task]
     if not ((BIN / "pip").exists() and runs_dacnode(BIN / "python")):
         make_environment()

@@ -3,7 +3,7 @@
 python3 tools/elsewhere.py oldest|newest [ARGUMENT ...]
 
 oldest: the lowest Python and libraries that pyproject.toml allows, and no compiler.
-newest: the newest Python and libraries, compiled.
+newest: the newest Python and libraries, compiled without optimisation, which is quicker.
 """
 
 import os
@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 SOURCES = "dacnode", "topologies", "docker", "pyproject.toml", "setup.py", "README.md"
-PIP = "-m", "pip", "install", "-q", "--disable-pip-version-check", "--root-user-action=ignore"
+PIP = "-m", "pip", "install", "-q", "--no-compile", "--disable-pip-version-check"
 
 
 def run(*words, **options):
@@ -63,7 +63,7 @@ def install(folder, oldest):
     lowest_python = PYPROJECT["project"]["requires-python"].removeprefix(">=")
     make_environment(folder / "env", lowest_python if oldest else None)
     run(python, *PIP, "-c", pins, *PYPROJECT["build-system"]["requires"], "wheel")
-    environment = os.environ | ({"CC": "false"} if oldest else {})
+    environment = os.environ | ({"CC": "false"} if oldest else {"DACNODE_CFLAGS": "-O0"})
     run(python, *PIP, "-c", pins, "--no-build-isolation", f"{source}[quick-test]", env=environment)
     # A failed compile does not fail the installation.
     check = f"from dacnode.learning.learner import COMPILED; assert COMPILED is {not oldest}"
@@ -73,7 +73,9 @@ def install(folder, oldest):
 def main(leg=None, *arguments):
     if leg not in ("oldest", "newest"):
         sys.exit(__doc__)
-    os.environ.pop("PYTHONPATH", None)
+    os.environ["PIP_ROOT_USER_ACTION"] = "ignore"
+    for name in "PYTHONPATH", "PYTHONDONTWRITEBYTECODE":
+        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         install(folder, leg == "oldest")

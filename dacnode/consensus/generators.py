@@ -64,7 +64,9 @@ def _geometric(count: int, radius: float | None, stream: RandomNumbers) -> Pairs
         while outside.any():
             closest = int(np.where(outside, nearest, np.inf).argmin())
             radius, outside[closest] = max(radius, float(nearest[closest])), False
-            nearest = np.minimum(nearest, np.abs(points - points[closest]))
+            offsets = points - points[closest]
+            distances = np.abs(offsets)
+            nearest = np.minimum(nearest, distances)
     pairs: Pairs = []
     for node in range(count):
         near = np.flatnonzero(np.abs(points[:node] - points[node]) <= radius)

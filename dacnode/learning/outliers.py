@@ -19,7 +19,9 @@ def without_outliers(readings: np.ndarray) -> Floats:
     for column in (ordered, ordered[::-1]) if tail else ():
         outer = column[-1 - tail :]
         widths = np.abs(outer[:-1] - column[tail])
-        jumps = (np.abs(np.diff(outer, axis=0)) > _GAP * widths) & (widths > 0)
+        gaps = np.abs(np.diff(outer, axis=0))
+        jumps = gaps > _GAP * widths
+        jumps &= widths > 0
         last_real = np.take_along_axis(outer, jumps.argmax(0)[None], 0)
         outer[1:] = np.where(np.logical_or.accumulate(jumps), last_real, outer[1:])
     return ordered

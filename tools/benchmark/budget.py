@@ -35,7 +35,7 @@ def pendulum(seed, budget):
 
 
 def houses(seed, budget):
-    settings = {"network.budget": budget, "steps": 14 * live.HOUSES.day}
+    settings = {"network.budget": budget, "steps": 21 * live.HOUSES.day}
     return live.in_simulator(live.HOUSES, seed, settings)[f"days until below {live.HOUSES.level}"]
 
 

@@ -99,7 +99,8 @@ class SmoothModel:
         if (ridge := next(self._ridges, None)) is None:
             return False
         free_constant = np.diag([1e-9, *[1] * (self._width - 1)])  # so that chances still sum to 1
-        ridges = ridge * np.sqrt(np.maximum(1, self._grams[:, :1, :1])) * free_constant
+        counts = np.maximum(1, self._grams[:, :1, :1])
+        ridges = ridge * np.sqrt(counts) * free_constant
         self._inverses = np.linalg.inv(self._grams + ridges)
         self.rewards = np.einsum("bij,bj->bi", self._inverses, self._sums).ravel()
         total = len(self.rewards)

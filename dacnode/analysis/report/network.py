@@ -81,12 +81,15 @@ def _by_hops(circle: Floats, edges: list[tuple[int, int]]) -> Floats:
     hops[first, second] = hops[second, first] = 1
     np.fill_diagonal(hops, 0)
     for via in range(count):
-        np.minimum(hops, hops[:, via, None] + hops[via], out=hops)
+        through = hops[:, via, None] + hops[via]
+        np.minimum(hops, through, out=hops)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
     centring = np.eye(count) - 1 / count
     sizes, axes = np.linalg.eigh(-0.5 * centring @ hops**2 @ centring)
     lengths = np.sqrt(np.abs(sizes[-2:]))
-    points = (axes[:, -2:] * lengths + 0.1 * circle) @ np.array([1j, 1])
+    plane = axes[:, -2:] * lengths
+    plane += 0.1 * circle
+    points = plane @ np.array([1j, 1])
     weights = (1 - np.eye(count)) / np.maximum(hops, 1) ** 2
     for _ in range(40):
         pull = weights * hops / np.maximum(np.abs(points[:, None] - points), 1e-6)

@@ -72,7 +72,8 @@ class LocalTask:
     def behavior(self, policy: Floats) -> Floats:
         settings = self.plan.settings
         if settings.behavior is None:
-            return np.asarray(policy + (settings.exploration or 0) * (self.uniform - policy))
+            shift = (settings.exploration or 0) * (self.uniform - policy)
+            return np.asarray(policy + shift)
         chances = np.array(settings.behavior, float) * self.model.allowed
         totals = chances.sum(1, keepdims=True)
         return np.asarray(np.divide(chances, totals, out=self.uniform.copy(), where=totals > 0))

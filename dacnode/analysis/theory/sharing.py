@@ -124,10 +124,11 @@ def _climb(fleet: Fleet, logits: Floats, unit: Floats) -> tuple[float, Floats]:
         if total >= best[0]:
             best = total, logits * unit
         signs = np.sign(slope) * (np.abs(slope) > 1e-15 * abs(total))
-        strides = np.minimum(
-            strides * np.where(signs * before < 0, 0.5, 1 + 0.2 * signs * before), 2
-        )
-        before = np.where(signs * before < 0, 0, signs)
+        agreement = signs * before
+        turned, growth = agreement < 0, 1 + 0.2 * agreement
+        strides = strides * np.where(turned, 0.5, growth)
+        strides = np.minimum(strides, 2)
+        before = np.where(turned, 0, signs)
         moved = np.clip(logits + strides * before, -_CERTAIN, _CERTAIN)
         if np.abs(np.clip(logits + strides * signs, -_CERTAIN, _CERTAIN) - logits).max() < 1e-5:
             break

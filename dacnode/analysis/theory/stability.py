@@ -28,7 +28,8 @@ def aggregate(own: Floats, coupling: Floats) -> Aggregate | None:
     if np.linalg.eigvals(own).real.max() >= 0:
         return None
     sizes = np.linalg.eigvalsh(solve_continuous_lyapunov(own.T, -np.eye(len(own))))
-    least, most = np.sqrt(np.abs(sizes[[0, -1]])).tolist()
+    ends = np.abs(sizes[[0, -1]])
+    least, most = np.sqrt(ends).tolist()
     eta, nu = (least, most, 1 / (2 * most), most), float(np.linalg.norm(coupling, 2))
     return Aggregate(eta, nu, -eta[2] / eta[1] + nu * eta[3] / eta[0])
 

@@ -110,7 +110,9 @@ def behind_the_tried(
     logits = (parameters[rows.actor_index] * rows.actor_value).sum(2)
     best = np.where(untried, -np.inf, logits).max(1, keepdims=True)
     behind = untried & (logits <= best)
-    excess = np.maximum(0, logits - best + _UNTRIED_LAG * temperature)
+    lead = logits - best
+    lead += _UNTRIED_LAG * temperature
+    excess = np.maximum(0, lead)
     lowered = parameters.copy()
     lowered[rows.actor_index[:, :, 0][behind]] -= excess[behind]
     return lowered

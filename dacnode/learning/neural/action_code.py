@@ -47,6 +47,8 @@ class ActionCode:
         if self._single:
             return int(code[0])
         if not self.heads:  # rounding must not take it out of range
-            return np.minimum(np.maximum(self.middle + self.reach * code, self.low), self.high)
+            values = self.middle + self.reach * code
+            values = np.maximum(values, self.low)
+            return np.minimum(values, self.high)
         parts = map(np.unravel_index, code.astype(int), self.groups, strict=True)
         return np.concatenate(list(parts))

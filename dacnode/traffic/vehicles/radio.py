@@ -45,4 +45,5 @@ def relinked(
 
 
 def _distances(air: Airwaves, pairs: np.ndarray) -> Floats:
-    return np.asarray(np.hypot(*(air.positions[pairs[:, 0]] - air.positions[pairs[:, 1]]).T))
+    east, north = (air.positions[pairs[:, 0]] - air.positions[pairs[:, 1]]).T
+    return np.asarray(np.hypot(east, north))

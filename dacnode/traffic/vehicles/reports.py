@@ -62,7 +62,8 @@ class Reports(NamedTuple):
         usual = roads.by_road(slowness * is_latest) / roads.by_road(1.0 * is_latest)
         slowness = np.where(is_latest, slowness, np.minimum(slowness, roads.by_stretch(usual)))
         delays = roads.by_road(roads.stretch_lengths * slowness)
-        return np.asarray(roads.free_seconds + delays * np.exp((latest - now) / _FADING))
+        faded = delays * np.exp((latest - now) / _FADING)
+        return np.asarray(roads.free_seconds + faded)
 
     def densities(self, roads: RoadMap, now: float) -> Floats:
         """Vehicles a metre of lane."""
