@@ -269,6 +269,7 @@ async def test_a_line_that_goes_silent_is_noticed(broker, running, until):
 async def test_a_plant_with_continuous_or_several_actions_is_learnt(broker, running, plant_class):
     device, limit = plant_class(), 2500
     document = fleet(broker, steps=limit, states=None, size=1, actions=plant_class.actions)
+    document["nodes"]["a"]["discount"] = 0  # true of both; later rewards would only add noise
     async with running(document) as daemon, plant_for(broker) as plant:
         await plant.observe("a", device.reset())
         with pytest.raises(InputError, match="the action must be"):
@@ -280,7 +281,7 @@ async def test_a_plant_with_continuous_or_several_actions_is_learnt(broker, runn
         await daemon.task
     assert len(learnt()) == limit and not any("forced" in row for row in learnt())
     best = [350] if plant_class is Valve else [1, 1]
-    assert Policy.load("out/node-a").act([700], greedy=True) == pytest.approx(best, rel=0.1)
+    assert Policy.load("out/node-a").act([700], greedy=True) == pytest.approx(best, rel=0.03)
 
 
 async def test_a_position_comes_with_an_observation_or_by_itself(broker, running, until):

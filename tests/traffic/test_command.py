@@ -1,6 +1,7 @@
 """`dacnode sumo`, through real daemons and a real broker."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from dacnode.learning.policy import Policy
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.features import FEATURES
 from dacnode.traffic.trained import read_trained
+from dacnode.traffic.workers import workers
 from roadworks import crossings, flow, logic, program, scenario_of, score, vehicle_delays
 from support import DACNODE, background, command, eventually, logged, needs, read_json
 
@@ -198,3 +200,9 @@ def test_without_the_extra_it_says_how_to_install(town_file):
     words = [sys.executable, "-c", program, "sumo", town_file]
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.returncode == 2 and 'pip install ".[sumo]"' in done.stderr
+
+
+def test_no_process_evaluates_twice_since_libsumo_then_strays_from_its_seed():
+    with workers() as pool:
+        runs = [pool.submit(os.getpid) for _ in range(10)]
+        assert len({run.result() for run in runs}) == len(runs)
