@@ -43,7 +43,8 @@ class RemoteDriver:
     """A daemon, as a driver and as a station on the air."""
 
     def __init__(self, name: str, fleet: LocalFleet, plant: Plant, nodes: VehicleNodes) -> None:
-        self.name, self._plant, self._nodes, self._topology = name, plant, nodes, fleet.topology
+        self.name, self._plant, self._nodes = name, plant, nodes
+        self._membership = fleet.topology.membership(name)
         self._address = fleet.overlay["nodes"][name]["address"]
         self._clock = asyncio.get_running_loop().time
         self._calls: dict[str, _Call] = {}
@@ -59,9 +60,9 @@ class RemoteDriver:
 
     def meet(self, name: str, weight: float, degree: int, now: float) -> None:
         if name not in self._calls:
-            identity = self._topology.membership(self.name).identity
-            call = self._calls[name] = _Call(name, self, Admission(name, identity, weight, None))
-            call.peering.set_fleet(self._topology.fleet, [self._address], self._clock() - 1)
+            admission = Admission(name, self._membership.identity, weight, None)
+            call = self._calls[name] = _Call(name, self, admission)
+            call.peering.set_fleet(self._membership.fleet, [self._address], self._clock() - 1)
         self._calls[name].peering.other_links = degree - 1
 
     def part(self, name: str) -> None:

@@ -10,7 +10,7 @@ from dacnode.traffic.engine import sumo
 from dacnode.traffic.vehicles.reports import Reports
 from dacnode.traffic.vehicles.road_map import RoadMap
 
-# Less is better in the first four, so noise in their weights cannot favour an idle detour.
+# Less is better in the first four, so a weight learnt in a jam has the right sign on a clear road.
 FEATURES = "a_little_slower", "much_slower", "held_up", "crowded", "planned"
 MOST_WAYS = 4
 _NOTICE, _LEAST_NOTICE = 12.0, 3.0  # seconds before a fork: its first choice, and its last
