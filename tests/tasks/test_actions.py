@@ -1,6 +1,7 @@
 """Continuous and multi-discrete actions, and environments' own values, through each interface."""
 
 import csv
+from functools import partial
 from pathlib import Path
 
 import gymnasium as gym
@@ -14,6 +15,7 @@ from environments import Aim, Gears, Valve
 from support import ROOT, command, write_topology
 
 ALONE = {"nodes": 1, "seed": 1}
+RECORDED = {"kind": "log", "file": "run/node-1/transitions.jsonl"}
 
 
 def saved(result):
@@ -25,9 +27,9 @@ def alone(env, steps=3000, **settings):
     return {"steps": steps, "seed": 1, "nodes": {1: {"env": env, **settings}}}
 
 
-def assert_halves_the_pressure(policy):
+def assert_halves_the_pressure(policy, within=25):
     flows = [policy.act([pressure], greedy=True)[0] for pressure in (300, 500, 700)]
-    assert flows == pytest.approx([150, 250, 350], abs=25)
+    assert flows == pytest.approx([150, 250, 350], abs=within)
 
 
 def assert_sets_the_switches(policy):
@@ -108,14 +110,25 @@ def test_a_random_lake_follows_from_the_seed():
 
 
 @pytest.mark.parametrize("name", CLASSES)
-def test_a_class_in_a_daemon_and_the_log_that_it_records(name, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
-    write_topology(alone({"kind": "python", "class": f"environments:{name}"}, record=True))
-    command("--id=1", "--config=fleet.yaml", "--out=run")
+def test_a_class_and_the_log_that_it_records(name):
+    simulate(alone({"kind": "python", "class": f"environments:{name}"}, record=True), out="run")
     CLASSES[name](Policy.load("run/node-1"))
-    CLASSES[name](
-        simulate(alone({"kind": "log", "file": "run/node-1/transitions.jsonl"})).policy(1)
-    )
+    CLASSES[name](simulate(alone(RECORDED)).policy(1))
+
+
+@pytest.mark.parametrize(
+    ("name", "check"),
+    (CLASSES | {"Valve": partial(assert_halves_the_pressure, within=12)}).items(),
+    ids=CLASSES,
+)
+def test_a_class_in_a_daemon_and_the_log_that_it_records(name, check, monkeypatch):
+    """No seed repeats a daemon's timing, so this states the true discount to cut the noise."""
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
+    env = {"kind": "python", "class": f"environments:{name}"}
+    write_topology(alone(env, record=True, discount=0))
+    command("--id=1", "--config=fleet.yaml", "--out=run")
+    check(Policy.load("run/node-1"))
+    check(simulate(alone(RECORDED, discount=0)).policy(1))
 
 
 @pytest.mark.parametrize("column", ["action", "action_0"])
