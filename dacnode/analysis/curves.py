@@ -121,7 +121,7 @@ def _is_return(row: Row, node: NodeRun) -> bool:
     return row.has_return and row.return_per == node.last.return_per
 
 
-def measured(run: Run, field: str) -> dict[str, Curve]:
+def measured(run: Run, field: str) -> dict[NodeRun, Curve]:
     """A field of the history, by node."""
     curves = {}
     for node in run.nodes:
@@ -132,7 +132,7 @@ def measured(run: Run, field: str) -> dict[str, Curve]:
         ]
         if rows:
             steps, figures = np.array([(row.steps, getattr(row, field)) for row in rows], float).T
-            curves[node.name] = steps, figures
+            curves[node] = steps, figures
     return curves
 
 
@@ -148,6 +148,14 @@ def on_one_grid(curves: Sequence[Curve]) -> tuple[Floats, Floats]:
 def mean_curve(curves: Sequence[Curve]) -> Curve:
     steps, rows = on_one_grid(curves)
     return steps, rows.mean(0)
+
+
+def median_and_band(curves: Sequence[Curve]) -> tuple[Floats, Floats, Floats, Floats]:
+    """Steps, low, median and high. The band spans all curves, or the middle half of many."""
+    steps, rows = on_one_grid(curves)
+    outer = 25 if len(curves) >= 8 else 0
+    low, median, high = np.percentile(rows, [outer, 50, 100 - outer], axis=0)
+    return steps, low, median, high
 
 
 def spread[Item](items: Sequence[Item], most: int) -> list[Item]:

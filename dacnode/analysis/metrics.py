@@ -42,7 +42,8 @@ def _nodes(run: Run) -> Iterator[Record]:
         for row in node.history:
             figures = asdict(row)
             figures["return"] = figures.pop("mean_return") if row.has_return else None
-            for nested in "neighbours", "policy", "mean_return":
+            figures["takeovers"] = sum(row.takeovers.values())
+            for nested in "neighbours", "policy", "mean_return", "opposed", "left_out":
                 figures.pop(nested, None)
             scores = exact.get((node, row.steps), {}) if row.policy else {}
             yield {"node": node.name} | figures | scores

@@ -8,9 +8,13 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct, field
 
+from dacnode.analysis.evaluation.saved import EVALUATION_FILE, Evaluation
+from dacnode.analysis.traffic import MAP_FILE, Comparison, TownMap
 from dacnode.basics import Floats
 from dacnode.errors import InputError
 from dacnode.learning.names import Names
+from dacnode.learning.policy import Policy
+from dacnode.learning.policy_file import policy_in
 from dacnode.learning.space import Space
 
 ENDINGS = "done", "stopped", "failed", "crashed"
@@ -22,6 +26,8 @@ class LinkRow(Struct, gc=False):
     received: int
     missed: int
     drops: dict[str, int] = {}
+    age: float | None = None
+    """Seconds since its last message."""
 
 
 class Row(Struct, gc=False, kw_only=True):
@@ -39,6 +45,12 @@ class Row(Struct, gc=False, kw_only=True):
     value_estimate: float | None = None
     disagreement: float | None = None
     reachable: int = 1
+    baseline_return: float | None = None
+    takeovers: dict[str, int] = {}
+    pinned: bool = False
+    outliers: int = 0
+    opposed: list[str] = []
+    left_out: list[str] = []
     neighbours: dict[str, LinkRow] = {}
     policy: Raw = Raw()
     """Most of a history's bytes, so it is decoded only where it is needed."""
@@ -55,6 +67,7 @@ class Event(Struct, gc=False):
     node: str
     event: str
     message: str
+    neighbour: str | None = None
 
 
 class Description(Struct):
@@ -86,11 +99,8 @@ class Verdict(Struct):
     disagreement: float | None = None
 
 
-class _Summary(Struct):
+class _Summary(Comparison):
     nodes: dict[str, Verdict] = {}
-    delay: dict[str, float | None] = {}
-    delay_per: str = "vehicle"
-    trip_time: dict[str, float] = {}
 
 
 class _OwnResult(Struct):
@@ -113,6 +123,34 @@ class NodeRun:
     @property
     def state(self) -> str:
         return self.verdict.state or self.last.state
+
+    @property
+    def is_lost(self) -> bool:
+        return self.state in ("crashed", "failed")
+
+    @property
+    def acts(self) -> bool:
+        """If not, its rewards are those of a log, a fixed `behavior` or another controller."""
+        settings = self.described.settings
+        env = settings.get("env") or {}
+        return not (
+            settings.get("behavior") or env.get("kind") == "log" or env.get("mode") == "shadow"
+        )
+
+    @property
+    def disagreement(self) -> float:
+        exact = self.verdict.disagreement
+        return (self.last.disagreement or 0.0) if exact is None else exact
+
+    @property
+    def ended_at(self) -> float:
+        """The time of its last sign of life."""
+        ends = (each.time for each in self.events if each.event in ("crashed", "failed"))
+        return max([self.last.time, *(ends if self.is_lost else ())])
+
+    def policy(self) -> Policy | None:
+        """The one that is in charge."""
+        return Policy.load(self.folder) if policy_in(self.folder).exists() else None
 
     def progress(self) -> list[Row]:
         """Rows by rising steps. Those that a restart from a checkpoint undid are left out."""
@@ -139,12 +177,8 @@ class NodeRun:
 class Run:
     folder: Path
     nodes: list[NodeRun]
-    delay: dict[str, float]
-    """Of a SUMO run: seconds lost, by controller."""
-    delay_per: str
-    """A person, or in release 0.1 a vehicle."""
-    trip_time: dict[str, float]
-    """Of a run with learning vehicles: seconds, by routing."""
+    traffic: Comparison | None
+    """Of a run of `dacnode sumo`."""
 
     @property
     def fleet(self) -> dict[str, Any]:
@@ -154,6 +188,16 @@ class Run:
     def began(self) -> float:
         firsts = [node.history[0].time for node in self.nodes if node.history]
         return min(firsts or [event.time for event in self.events()], default=0.0)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.fleet.get("graph", {}).get("kind") == "open")
+
+    def town_map(self) -> TownMap | None:
+        return _decode(self.folder / MAP_FILE, TownMap)
+
+    def evaluation(self) -> Evaluation | None:
+        return _decode(self.folder / EVALUATION_FILE, Evaluation)
 
     def events(self) -> list[Event]:
         return sorted((e for node in self.nodes for e in node.events), key=lambda e: e.time)
@@ -175,8 +219,7 @@ def read_run(folder: Path) -> Run:
     summary = _decode(folder / "result.json", _Summary) or _Summary()
     nodes = [_read_node(path.parent, summary) for path in folder.glob("node-*/settings.json")]
     nodes.sort(key=lambda node: (node.described.position, node.name))
-    delays = {k: delay for k, delay in summary.delay.items() if delay is not None}
-    return Run(folder, nodes, delays, summary.delay_per, summary.trip_time)
+    return Run(folder, nodes, summary if summary.scores else None)
 
 
 def _read_node(folder: Path, summary: _Summary) -> NodeRun:

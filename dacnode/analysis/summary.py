@@ -15,7 +15,7 @@ from dacnode.storage.folder import FORMAT
 from dacnode.topology.topology import Topology
 
 _MOST_TABLE_ROWS = 30
-_SUSPECTS = {
+SUSPECTS = {
     "opposed": "pulling against all neighbours, and still counted in full",
     "left_out": "left out, for being far from all neighbours",
 }
@@ -91,8 +91,8 @@ def closing_table(summary: Mapping[str, Any]) -> str:
 
 def suspects(nodes: Mapping[str, Record]) -> list[str]:
     """A line for each cause for which these statuses name a node."""
-    named = {k: {name for each in nodes.values() for name in each.get(k, ())} for k in _SUSPECTS}
-    return [f"{_SUSPECTS[k]}: node {listed(sorted(v))}" for k, v in named.items() if v]
+    named = {k: {name for each in nodes.values() for name in each.get(k, ())} for k in SUSPECTS}
+    return [f"{SUSPECTS[k]}: node {listed(sorted(v))}" for k, v in named.items() if v]
 
 
 def _cell(entry: Record, key: str, form: str) -> str:

@@ -51,6 +51,12 @@ class Outbox:
             self._last = self._message(self.as_sent(values) if self._converts else values)
         return self._last
 
+    def prepare(self, turn: int, fleet_steps: int, finished_hops: int, now: float) -> None:
+        """For `repeat` to send. A gap in the sequence would count as a lost message."""
+        sequence = self._sequence
+        self.publish(turn, fleet_steps, finished_hops, True, now)
+        self._sequence = sequence
+
     def repeat(self, turn: int, with_values: bool) -> bytes | None:
         self._progress = turn, *self._progress[1:]
         if not with_values:

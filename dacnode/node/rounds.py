@@ -70,7 +70,7 @@ class Rounds:
         self._own_fleet_steps = self.inbox.steps_in_company = fleet_steps
         # In lock-step no message may be lost to a slow joiner, so empty rounds go first.
         self._handshake_until = turn + self._neighbours.span + 1 if self._lockstep else -1
-        self._outbox.publish(turn, fleet_steps, 0, True, now)
+        self._outbox.prepare(turn, fleet_steps, 0, now)
         self._start_waiting(now)
         self._resend_at = self.deadline = now
         if done:
@@ -345,9 +345,7 @@ class Rounds:
         self._on(states.AGREED)
         self._learner.shared.adopt(self._outbox.as_sent(values))
         self._outbox.phase = wire.FINAL
-        self._outbox.publish(
-            self.turn, self.inbox.fleet_steps, self.ending.finished_hops, True, now
-        )
+        self._outbox.prepare(self.turn, self.inbox.fleet_steps, self.ending.finished_hops, now)
         self._resend_at = self.deadline = now
 
     def _say_farewell(self, now: float) -> bytes | None:

@@ -24,6 +24,7 @@ def status(node: Node, now: float) -> dict[str, Any]:
         "value_estimate": None if _scores_anothers_steps(node) else float(node.learner.value()),
         "pinned": node.fixed_policy is not None,
         "takeovers": dict(node.supervisor.takeovers) if node.supervisor.baseline else {},
+        "baseline_return": node.supervisor.ledger.baseline_score,
         "disagreement": float(node.rounds.ending.disagreement()),
         "outliers": node.agent.outliers,
         "changes": int(progress.changes),

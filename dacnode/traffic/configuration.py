@@ -1,5 +1,6 @@
 """A user's scenario as SUMO's options, and a copy of it whose outputs go where one run wants."""
 
+import hashlib
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from dacnode.basics import digest
 from dacnode.errors import InputError
 from dacnode.traffic.engine import start
 from dacnode.traffic.incidents import draw, is_incident
@@ -44,6 +46,19 @@ class Configuration:
 
     def files(self, option: str) -> list[Path]:
         return files_in(self.options.get(option, ""))
+
+    def describe(self) -> dict[str, object]:
+        """For `result.json`. The checksum tells scenarios apart whose files have the same names."""
+        kinds = "net-file", "route-files", "additional-files"
+        contents = []
+        for path in (path for kind in kinds for path in self.files(kind)):
+            with path.open("rb") as file:
+                contents.append(hashlib.file_digest(file, "blake2b").digest())
+        return {
+            "scenario": self.path.name,
+            "routes": [path.name for path in self.files("route-files")],
+            "checksum": f"{digest(*contents):x}",
+        }
 
     def copied(
         self, folder: Path, outputs: Path | None, timetables: bool, seed: int | None

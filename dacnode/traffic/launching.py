@@ -34,8 +34,10 @@ class Files(NamedTuple):
 
     run: Path
     label: str
+    by_road: bool = False
+    """Whether that includes the traffic on each road."""
 
-    def of(self, kind: Literal["trips", "lamps", "riders", "outputs"]) -> Path:
+    def of(self, kind: Literal["trips", "lamps", "riders", "roads", "outputs"]) -> Path:
         suffix = {"riders": ".json", "outputs": ""}.get(kind, ".xml")
         return self.run / kind / (self.label + suffix)
 
@@ -105,6 +107,8 @@ def command(
         if files is not None and additions is not None:
             lamps = str(folder / "lamps")
             elements.append(Element("timedEvent", type="SaveTLSSwitchStates", dest=lamps))
+        if files is not None and files.by_road:
+            elements.append(Element("edgeData", id="dacnode", file=str(folder / "roads")))
         write_elements(ours := folder / "dacnode.add.xml", "additional", elements)
         options["additional-files"] = ",".join(map(str, (*originals, ours)))
         options |= _RULES | own | {"output-prefix": prefix}
@@ -119,6 +123,8 @@ def command(
             _move(folder / f"{prefix}trips", files.of("trips"))
             if additions is not None:
                 _move(folder / f"{prefix}lamps", files.of("lamps"))
+            if files.by_road:
+                _move(folder / f"{prefix}roads", files.of("roads"))
             for path in outputs.iterdir():
                 _move(path, files.of("outputs") / path.name.removeprefix(prefix))
 

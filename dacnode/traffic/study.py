@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from dacnode.basics import digest
 from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
@@ -27,6 +28,7 @@ from dacnode.traffic.scenario import Scenario
 from dacnode.traffic.scoring import BASELINES, Contender, Score, evaluate
 from dacnode.traffic.sensing.loop_layout import LOOPS_FILE, loop_elements
 from dacnode.traffic.setup import SETUP_FILE, Setup
+from dacnode.traffic.town_map import write_map
 from dacnode.traffic.trained import Trained
 from dacnode.traffic.training import train
 from dacnode.traffic.workers import workers
@@ -65,6 +67,7 @@ class Study(Experiment):
         scores = {name: [run.result() for run in each] for name, each in runs.items()}
         result = compare(scores) | {"traffic": self._describe()} | summary
         write_json(self.out / "result.json", result)
+        write_map(self.out, self.scenario.configuration.net, self.scenario.layout.signals)
         return result
 
     def _checked_topology(self) -> Topology:
@@ -125,9 +128,8 @@ class Study(Experiment):
 
     def _describe(self) -> dict[str, Any]:
         scenario, layout = self.scenario, self.scenario.layout
-        return {
-            "scenario": scenario.configuration.path.name,
-            "routes": [path.name for path in scenario.configuration.files("route-files")],
+        return scenario.configuration.describe() | {
+            "initial": self.initial and f"{digest(self.initial.policies):x}",
             "begin": scenario.begin,
             "end": scenario.end,
             "signals": len(layout.signals),

@@ -1,6 +1,7 @@
 """Scores a policy by running it on a task, under the node's own `baseline`, `safe` and `hold`."""
 
-from typing import Any
+import statistics
+from typing import Any, Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -43,16 +44,20 @@ def score_on_task(
     task: Task, safeguards: Safeguards, policy: Policy, seed: int, episodes: int, steps: int
 ) -> Score:
     """An episode is cut off after `steps`. If the first one is, the task counts as endless."""
-    score = _roll_out(task, safeguards, policy, seed, episodes, steps)
+    samples, per = _roll_out(task, safeguards, policy, seed, episodes, steps)
+    score = Score(*_interval(samples), per)
     if safeguards.baseline is None:
         return score
-    own = _roll_out(task, safeguards, None, seed, episodes, steps)
-    return replace(score, baseline=own.mean) if own.per == score.per else score
+    own, own_per = _roll_out(task, safeguards, None, seed, episodes, steps)
+    if own_per != per:
+        return score
+    _, low, high = _interval([one - other for one, other in zip(samples, own, strict=True)])
+    return replace(score, baseline=statistics.fmean(own), lead=(low, high))
 
 
 def _roll_out(
     task: Task, safeguards: Safeguards, policy: Policy | None, seed: int, episodes: int, steps: int
-) -> Score:
+) -> tuple[list[float], Literal["episode", "step"]]:
     assert task.source is not None
     learner = _Bystander(task.space)
     agent = Agent(learner, None, Supervisor(learner, safeguards, seed))
@@ -68,13 +73,13 @@ def _roll_out(
         if progress.episodes == ended and not returns:
             # Rewards that follow each other are alike, so the interval is over long stretches.
             stretches = np.array_split(np.diff(totals, prepend=0), _BATCHES)
-            return _score([float(each.mean()) for each in stretches], "step")
+            return [float(each.mean()) for each in stretches], "step"
         agent.in_episode = False
         returns.append(totals[-1])
-    return _score(returns, "episode")
+    return returns, "episode"
 
 
-def _score(samples: list[float], per: Any) -> Score:
+def _interval(samples: list[float]) -> tuple[float, float, float]:
     mean, low, high = mean_and_interval(samples)
     assert low is not None and high is not None
-    return Score(mean, low, high, per)
+    return mean, low, high

@@ -14,6 +14,8 @@ class Score(msgspec.Struct, frozen=True, omit_defaults=True):
     per: Literal["episode", "step"]
     baseline: float | None = None
     """On a task: the same figure for the node's baseline, if it has one."""
+    lead: tuple[float, float] | None = None
+    """The 95% interval of `mean` less `baseline`, which were run from the same seed."""
     logged: float | None = None
     """On a log: the same figure for the controller that made it."""
     verdict: Literal["better", "worse", "unknown"] | None = None

@@ -1,151 +1,139 @@
 """The page of several runs. Those that differ only in their seed make one band."""
 
 import statistics
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import msgspec
+import numpy as np
 
-from dacnode.analysis.curves import Curve, Scorer, mean_curve, measured, score_run
-from dacnode.analysis.report import svg
-from dacnode.analysis.report.charts import GAP, STEPS, bar_chart, level, line_chart, over_seeds
-from dacnode.analysis.report.document import card, document, flattened, shown, table
-from dacnode.analysis.report.single import MEASURES, final_values, mean_gap
-from dacnode.analysis.runs import ENDINGS, Run
+from dacnode.analysis.curves import Curve, median_and_band
+from dacnode.analysis.intervals import mean_and_interval
+from dacnode.analysis.report.document import Answer, card, document, drawn, keyed_table, table
+from dacnode.analysis.report.figures import Axis, Bar, Bars, Line, Lines, banded, level, points
+from dacnode.analysis.report.groups import Outcome, grouped
+from dacnode.analysis.report.learning import ERRORS, GAP, VALUE, steps_axis
+from dacnode.analysis.report.wording import number, shown, varied_keys, with_reach
+from dacnode.analysis.runs import Run
 from dacnode.basics import counted
 
+Groups = Mapping[str, Sequence[Outcome]]
+_RETURNS = "return", "reward per step"  # more is better in these, and less in all others
 _CHARTS = {
-    "value": ("Learning", "The exact value of the nodes' policies.", svg.Axis("value")),
+    "value": ("Learning", "The exact value of the nodes' policies.", VALUE),
     "gap": ("Gap", "How far the policies are from each task's optimum.", GAP),
-} | MEASURES
-# These differ between runs of one experiment, and change nothing that is learnt.
-_INCIDENTAL = "seed", "fleet", "address", "bind", "metrics", "mqtt.port", "security.keys"
-
-
-@dataclass(frozen=True)
-class _Digest:
-    """What is kept of a run, so that only one is in memory at a time."""
-
-    folder: str
-    seed: int
-    ended: bool
-    settings: dict[str, Any]
-    curves: dict[str, Curve]
-    optimum: float | None
-    gap: float | None
-    delay: dict[str, float]
-    delay_per: str
+    **{k: (k.capitalize(), "A running mean, with exploration.", Axis(k)) for k in _RETURNS},
+    **ERRORS,
+}
+_MOST_CONCERNS = 5
 
 
 def comparison_page(runs: Iterable[Run]) -> str:
-    alike: dict[bytes, list[_Digest]] = {}
-    for digest in map(_digest, runs):
-        alike.setdefault(msgspec.json.encode(digest.settings), []).append(digest)
-    settings = [group[0].settings for group in alike.values()]
-    keys = dict.fromkeys(key for each in settings for key in each)
-    varied = [
-        key for key in keys if any(each.get(key) != settings[0].get(key) for each in settings)
-    ]
-    groups = {
-        f"{number}: {_label(group[0], varied)}": group
-        for number, group in enumerate(alike.values(), 1)
-    }
-    blocks = [*_charts(groups), _results(groups)]
-    if varied:
+    groups = grouped(runs)
+    outcomes = [each for group in groups.values() for each in group]
+    # Each run lists its most telling figure first.
+    measure = next((k for k in outcomes[0].finals if all(k in o.finals for o in outcomes)), None)
+    blocks = [_finals(groups, measure) if measure else "", *_curves(groups), _results(groups)]
+    settings = [group[0].settings for group in groups.values()]
+    if varied := varied_keys(settings):
         rows = ([key, *(shown(each.get(key)) for each in settings)] for key in varied)
         body = table(["key", *map(str, range(1, len(groups) + 1))], rows, False)
         blocks.append(card("Where the settings differ", "By group.", body, wide=True))
-    count = sum(map(len, groups.values()))
     subtitle = (
         "A line is the median over seeds of the mean over nodes. "
         "Its band spans all seeds, or the middle half of eight or more."
     )
-    figures = {"runs": str(count), "groups of equal settings": str(len(groups))}
-    return document(f"{counted(count, 'run')} compared", subtitle, figures, blocks)
+    answers = _which_is_best(groups, measure), _attention(outcomes)
+    tiles = {"runs": str(len(outcomes)), "groups of equal settings": str(len(groups))}
+    return document(f"{counted(len(outcomes), 'run')} compared", subtitle, answers, tiles, blocks)
 
 
-def _digest(run: Run) -> _Digest:
-    scored = score_run(run, Scorer())
-    curves = {
-        "value": [(each.steps, each.values) for each in scored],
-        "gap": [(each.steps, each.gaps) for each in scored if each.optimum],
-    } | {field: list(measured(run, field).values()) for field in MEASURES}
-    settings = {"topology": run.nodes[0].described.topology, "nodes": len(run.nodes)}
-    settings |= flattened(run.fleet)
-    if settings.get("graph.kind") is None:  # a generated graph may follow the seed
-        settings["graph.edges"] = [(s, n.name) for n in run.nodes for s in n.described.senders]
-    own = [flattened(node.described.settings) for node in run.nodes]
-    for key in dict.fromkeys(key for each in own for key in each):
-        values = [each.get(key) for each in own]
-        settings[key] = values[0] if values.count(values[0]) == len(values) else values
-    return _Digest(
-        str(run.folder),
-        run.fleet.get("seed", 0),
-        all(node.state in ENDINGS for node in run.nodes),
-        {key: value for key, value in settings.items() if key not in _INCIDENTAL},
-        {field: mean_curve(each) for field, each in curves.items() if each},
-        statistics.fmean(each.optimum for each in scored) if scored else None,
-        mean_gap(final_values(run, scored)),
-        run.delay,
-        run.delay_per,
+def _which_is_best(groups: Groups, measure: str | None) -> Answer:
+    question = "Which is best?"
+    if measure is None:
+        return Answer(question, "plain", ["The runs have no figure in common."])
+    sign = 1 if measure in _RETURNS else -1
+    means = {k: statistics.fmean(o.finals[measure] for o in group) for k, group in groups.items()}
+    best, *others = sorted(groups, key=lambda label: -sign * means[label])
+    figure = f"{measure}, {number(means[best])}{_unit(measure)}"
+    if not others:
+        return Answer(question, "plain", [f"All have the same settings. Their mean {figure}."])
+    lead = f"Next is group {others[0]}, with {number(means[others[0]])}{_unit(measure)}"
+    real = _is_ahead(
+        *([(o.seed, sign * o.finals[measure]) for o in groups[k]] for k in (best, others[0]))
     )
+    finding = {
+        True: "The margin is real",
+        False: "The margin may be chance",
+        None: "One seed cannot tell whether the margin is real",
+    }
+    sentences = [f"Group {best} has the best mean {figure}.", f"{lead}. {finding[real]}."]
+    return Answer(question, "good" if real else "plain", sentences)
 
 
-def _label(digest: _Digest, varied: list[str]) -> str:
-    words = (f"{key}={shown(digest.settings[key])}" for key in varied if key in digest.settings)
-    brief = [each for each in words if len(each) <= 40]
-    brief = brief or [f"no {key}" for key in varied if key not in digest.settings]
-    return svg.shortened(", ".join(brief) or digest.folder, 64)
+def _is_ahead(first: list[tuple[int, float]], second: list[tuple[int, float]]) -> bool | None:
+    """Each has seeds and their figures. With other seeds, the two intervals must not overlap."""
+    if min(len(dict(first)), len(dict(second))) < 2:
+        return None
+    (seeds, ours), (their_seeds, theirs) = (
+        zip(*sorted(each), strict=True) for each in (first, second)
+    )
+    if seeds == their_seeds:
+        return (mean_and_interval(np.subtract(ours, theirs).tolist())[1] or 0) > 0
+    return (mean_and_interval(ours)[1] or 0) > (mean_and_interval(theirs)[2] or 0)
 
 
-def _charts(groups: dict[str, list[_Digest]]) -> Iterator[str]:
-    delays: dict[str, dict[str, list[float]]] = {}
-    for number, group in enumerate(groups.values(), 1):
-        for digest in group:
-            for controller, delay in digest.delay.items():
-                label = controller if len(groups) == 1 else f"{number}: {controller}"
-                delays.setdefault(digest.delay_per, {}).setdefault(label, []).append(delay)
-    for unit, runs in delays.items():
-        bars = bar_chart({k: statistics.median(v) for k, v in runs.items()}, "learned", " s")
-        yield card("Delay", f"Seconds lost per {unit}: the median over seeds.", bars)
-    optima = {round(d.optimum, 9) for g in groups.values() for d in g if d.optimum is not None}
-    for field, (title, caption, axis) in _CHARTS.items():
-        series = []
-        for number, (label, group) in enumerate(groups.items()):
-            curves = [each.curves[field] for each in group if field in each.curves]
-            if curves := [curve for curve in curves if len(curve[0])]:
-                series.append(over_seeds(label, curves, svg.colour(number)))
-        if series:
-            if field == "value" and len(optima) == 1:
-                series.append(level("optimum", min(optima), series))
-            size = 560, 320 + 18 * len(groups)
-            yield card(title, caption, line_chart(series, STEPS, axis, size=size))
+def _attention(outcomes: list[Outcome]) -> Answer:
+    found = [f"{each.folder}: {each.concern}" for each in outcomes if each.concern]
+    found += [f"{each.folder} has not ended." for each in outcomes if not each.ended]
+    more = [f"And {len(found) - _MOST_CONCERNS} more."] * (len(found) > _MOST_CONCERNS)
+    sentences = found[:_MOST_CONCERNS] + more or ["Nothing."]
+    return Answer("What needs attention?", "bad" if found else "good", sentences)
 
 
-def _results(groups: dict[str, list[_Digest]]) -> str:
-    def last_return(digest: _Digest) -> float | None:
-        _, returns = digest.curves.get("mean_return", ([], []))
-        return float(returns[-1]) if len(returns) else None
+def _unit(measure: str) -> str:
+    return "" if measure in _RETURNS else "%" if measure == "gap" else " s"
 
-    def summary(group: list[_Digest], figure: Callable[[_Digest], float | None]) -> str:
-        known = [value for value in map(figure, group) if value is not None]
-        if not known:
-            return "–"
-        extent = f" ({min(known):.3g} to {max(known):.3g})" * (len(known) > 1)
-        return f"{statistics.median(known):.3g}{extent}"
 
-    rows = [
-        [
-            label,
-            summary(group, lambda digest: digest.gap),
-            summary(group, last_return),
-            ", ".join(f"{each.seed}{' (unfinished)' * (not each.ended)}" for each in group),
-            shown(", ".join(each.folder for each in group)),
+def _finals(groups: Groups, measure: str) -> str:
+    bars = []
+    for place, (label, group) in enumerate(groups.items()):
+        bars.append(Bar(label, *mean_and_interval([o.finals[measure] for o in group]), place))
+        for rival in dict.fromkeys(name for each in group for name in each.rivals):
+            figures = [each.rivals[rival] for each in group if rival in each.rivals]
+            bars.append(Bar(f"{place + 1}: {rival}", *mean_and_interval(figures), "unheard"))
+    caption = "The mean over each group's runs, with its 95% interval."
+    return card("At the end", caption, drawn(Bars(Axis(measure, unit=_unit(measure)), bars)))
+
+
+def _curves(groups: Groups) -> Iterator[str]:
+    optima = {round(o.optimum, 9) for g in groups.values() for o in g if o.optimum is not None}
+    for name, (title, caption, axis) in _CHARTS.items():
+        lines = [
+            _over_seeds(label, curves, place)
+            for place, (label, group) in enumerate(groups.items())
+            if (curves := [each.curves[name] for each in group if name in each.curves])
         ]
-        for label, group in groups.items()
-    ]
-    body = table(("group", "gap, %", "return", "seeds", "folders"), rows, False)
-    caption = "At the end: the median over seeds, and their range. "
-    caption += "Where episodes never end, the return is the reward per step."
-    return card("Results", caption, body, wide=True)
+        if lines:
+            if name == "value" and len(optima) == 1:
+                lines.append(level("optimum", min(optima), lines))
+            yield card(title, caption, drawn(Lines(steps_axis(bool(optima)), axis, lines)))
+
+
+def _over_seeds(label: str, curves: Sequence[Curve], colour: int) -> Line:
+    steps, low, median, high = median_and_band(curves)
+    if len(curves) == 1:
+        return Line(label, points(steps, median), colour)
+    return banded(label, (steps, median), low, high, colour)
+
+
+def _results(groups: Groups) -> str:
+    rows = []
+    for label, group in groups.items():
+        row = {"group": label}
+        for name in dict.fromkeys(name for each in group for name in each.finals):
+            mean, _, high = mean_and_interval([o.finals[name] for o in group if name in o.finals])
+            row[f"{name}, {_unit(name).strip()}".rstrip(", ")] = with_reach(mean, high)
+        seeds = (f"{each.seed}{' (unfinished)' * (not each.ended)}" for each in group)
+        folders = shown(", ".join(each.folder for each in group))
+        rows.append(row | {"seeds": ", ".join(seeds), "folders": folders})
+    caption = "At the end: the mean over seeds, with its 95% interval."
+    return card("Results", caption, keyed_table(rows), wide=True)

@@ -1,97 +1,112 @@
-"""The graph, with each node's state and each link's loss."""
+"""The graph as it ended, and each link's health through the run."""
 
-import numpy as np
+from collections.abc import Iterator
+from itertools import groupby
 
-from dacnode.analysis.report import svg
-from dacnode.analysis.report.health import LINK_KEY, link_colour
-from dacnode.analysis.runs import Run
-from dacnode.basics import Floats
+from dacnode.analysis.links import BAD_LOSS, LinkRun
+from dacnode.analysis.report.analysed import Analysed
+from dacnode.analysis.report.document import card, drawn
+from dacnode.analysis.report.figures import Axis, Colour, Dot, Network, Timeline
+from dacnode.analysis.report.layout import layout
+from dacnode.basics import counted
 
-MOST_LINKS = 3000
-_CIRCLE_UP_TO, _LAID_OUT_UP_TO = 12, 300
-_NAMED_UP_TO = 40
-_WIDTH, _HEIGHT = 560, 330
-_NODE_COLOURS = {"failed": svg.RED, "crashed": svg.RED, "idle": svg.AMBER, "absent": svg.MUTED}
+_MOST_NODES, _MOST_LINKS = 2000, 3000
+_FEWEST_LANES, _MOST_LANES, _MOMENTS = 8, 40, 300
+_HEALTH = {
+    "sound": "no loss",
+    "lossy": f"up to {BAD_LOSS:.0%} lost",
+    "bad": f"over {BAD_LOSS:.0%} lost",
+    "down": "down",
+    "unheard": "nothing heard",
+}
+_LINK_KEY: dict[str, Colour] = {words: health for health, words in _HEALTH.items()}
+_NODE_KEY: dict[str, Colour] = {"crashed": "down", "failed": "down", "idle": "lossy"}
+_NODE_KEY |= {"absent": "muted"}
+_EVENT_KEY: dict[str, Colour] = {"partition": 3, "error": "down", "warning": "ink", "recovery": 0}
+_RECOVERIES = "resumed", "restarted", "alive", "whole", "active", "reloaded"
+
+Spells = list[tuple[float, float, str, str]]
 
 
-def network_picture(run: Run) -> str:
-    states = {node.name: node.state for node in run.nodes}
-    links = [(sender, node) for node in run.nodes for sender in node.described.senders]
-    states |= {sender: "absent" for sender, _ in links if sender not in states}
-    index = {name: number for number, name in enumerate(states)}
-    named = len(index) <= _NAMED_UP_TO
-    inside = named and max(map(len, index)) <= 3
-    radius = 13.0 if inside and len(index) <= 20 else 10.0 if inside else 7.0 if named else 3.0
-    places = _layout(len(index), [(index[sender], index[node.name]) for sender, node in links])
-    at = dict(zip(index, places.tolist(), strict=True))
-
-    strokes: dict[str, list[str]] = {}
-    for sender, node in links[:MOST_LINKS]:
-        link = node.last.neighbours.get(sender)
-        # A neighbour that said goodbye at the end of a run is not a fault.
-        alive = link is None or link.alive or states[sender] in ("done", "stopped")
-        shade = link_colour(link.received, link.missed, alive) if link else svg.GRID
-        start, end = complex(*at[sender]), complex(*at[node.name])
-        strokes.setdefault(shade, []).append(_arrow(start, end, radius, named))
-    thickness = 1.3 if named else 0.6
-    parts = [
-        svg.element("path", d="".join(paths), stroke=shade, fill="none", stroke_width=thickness)
-        for shade, paths in strokes.items()
+def network_card(analysed: Analysed) -> str:
+    links = sorted(analysed.last_links, key=_trouble, reverse=True)
+    states = {node.name: node.state for node in analysed.run.nodes}
+    states |= {link.sender: "absent" for link in links if link.sender not in states}
+    index = {name: number for number, name in enumerate(list(states)[:_MOST_NODES])}
+    drawable = [k for k in links if k.sender in index and k.listener.name in index][:_MOST_LINKS]
+    places = layout(len(index), [(index[k.sender], index[k.listener.name]) for k in drawable])
+    nodes = [
+        Dot(name, (x, y), states[name], f"node {name}: {states[name]}")
+        for name, (x, y) in zip(index, places.round(3).tolist(), strict=True)
     ]
-    for name, (x, y) in at.items():
-        fill, tip = _NODE_COLOURS.get(states[name], svg.BLUE), f"node {name}: {states[name]}"
-        parts.append(svg.element("circle", tip=tip, cx=x, cy=y, r=radius, fill=fill))
-        if inside:
-            parts.append(svg.text(x, y + 4, name, "middle", fill=svg.PAPER, font_weight=600))
-        elif named:
-            below = y + 20 if y > _HEIGHT / 2 else y - 11
-            parts.append(svg.text(x, below, svg.shortened(name, 16), "middle", fill=svg.INK))
-    key = [entry for entry in LINK_KEY if entry[1] in strokes]
-    parts.append(svg.legend(key, 8, _HEIGHT - 20, _WIDTH)[0])
-    return svg.picture(_WIDTH, _HEIGHT, parts, "the graph")
+    arrows = [
+        (link.sender, link.listener.name, _HEALTH[link.health], _tip(link))
+        for link in reversed(drawable)  # the troubled ones on top
+    ]
+    caption = f"{counted(len(links), 'link')} at the end, each from a node to one that listens."
+    caption += f" {len(drawable):,} are drawn." * (len(drawable) < len(links))
+    return card("Network", caption, drawn(Network(_LINK_KEY | _NODE_KEY, nodes, arrows)))
 
 
-def _arrow(start: complex, end: complex, radius: float, headed: bool) -> str:
-    way = (end - start) / (abs(end - start) or 1)
-    aside = 2j * way * headed  # keeps the two directions of a link apart
-    start, end = start + way * radius + aside, end - way * (radius + headed) + aside
-    corners = [start, end]
-    if headed:
-        corners += [end - way * (7 - 2.5j), end - way * (7 + 2.5j), end]
-    return "M" + "L".join(f"{point.real:.1f} {point.imag:.1f}" for point in corners)
+def timeline_card(analysed: Analysed) -> str:
+    """Of many links, only the least healthy have a lane."""
+    run, links = analysed.run, analysed.links
+    caption = "Messages lost on each link, as its listener counted them."
+    if len(links) > _FEWEST_LANES:
+        troubled = sum(any(_trouble(link)) for link in links)
+        caption += f" {troubled or 'None'} of the {len(links):,} lost any or went down"
+        links = sorted(links, key=_trouble, reverse=True)[: max(troubled, _FEWEST_LANES)]
+        links = links[:_MOST_LANES]
+        caption += f"; {len(links)} are shown, the least healthy first."
+    began, events = run.began, run.events()
+    ended = max([node.last.time for node in run.nodes] + [event.time for event in events[-1:]])
+    length = max(ended - began, 1e-3)
+    lanes: list[tuple[str, Spells]] = [("events", list(_events(analysed, length)))]
+    for cut in run.fleet.get("faults", {}).get("partitions", [])[:_MOST_LANES]:
+        if cut["at"] < length:
+            until = length if cut["until"] is None else min(cut["until"], length)
+            tip = f"node {', '.join(cut['nodes'])} cut off"
+            lanes.append(("partition", [(cut["at"], until, "partition", tip)]))
+    lanes += [(link.name, list(_spells(link, began, ended))) for link in links]
+    virtual = run.nodes[0].described.driver == "simulator"
+    figure = Timeline(
+        _LINK_KEY | _EVENT_KEY,
+        Axis("seconds" + " (virtual)" * virtual, span=(0, length)),
+        [name for name, _ in lanes],
+        [
+            (lane, round(start, 6), round(end, 6), kind, tip)
+            for lane, (_, spells) in enumerate(lanes)
+            for start, end, kind, tip in spells
+        ],
+    )
+    return card("Links and faults", caption, drawn(figure), wide=True)
 
 
-def _layout(count: int, edges: list[tuple[int, int]]) -> Floats:
-    angles = 2 * np.pi * np.arange(count) / count
-    places = np.column_stack([np.sin(angles), -np.cos(angles)])
-    sparse = count > 4 and len(edges) <= 2.5 * count
-    if edges and (sparse or count > _CIRCLE_UP_TO) and count <= _LAID_OUT_UP_TO:
-        places = _by_hops(places, edges)
-    low, high = places.min(0), places.max(0)
-    unit = (places - (low + high) / 2) / np.maximum(high - low, 1e-6)
-    width = _WIDTH - (200 if count <= _CIRCLE_UP_TO else 90)
-    return np.asarray(unit * (width, _HEIGHT - 80) + (_WIDTH / 2, _HEIGHT / 2 - 12))
+def _trouble(link: LinkRun) -> tuple[bool, bool, float]:
+    return link.health == "down", link.was_down, link.loss
 
 
-def _by_hops(circle: Floats, edges: list[tuple[int, int]]) -> Floats:
-    """Places nodes so that distances follow hops: classical scaling, then stress majorisation."""
-    count = len(circle)
-    hops = np.full((count, count), np.inf, np.float32)
-    first, second = np.array(edges).T
-    hops[first, second] = hops[second, first] = 1
-    np.fill_diagonal(hops, 0)
-    for via in range(count):
-        through = hops[:, via, None] + hops[via]
-        np.minimum(hops, through, out=hops)
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
-    centring = np.eye(count) - 1 / count
-    sizes, axes = np.linalg.eigh(-0.5 * centring @ hops**2 @ centring)
-    lengths = np.sqrt(np.abs(sizes[-2:]))
-    plane = axes[:, -2:] * lengths
-    plane += 0.1 * circle
-    points = plane @ np.array([1j, 1])
-    weights = (1 - np.eye(count)) / np.maximum(hops, 1) ** 2
-    for _ in range(40):
-        pull = weights * hops / np.maximum(np.abs(points[:, None] - points), 1e-6)
-        points = ((weights - pull) @ points + pull.sum(1) * points) / weights.sum(1)
-    return np.column_stack([points.real, points.imag])
+def _tip(link: LinkRun) -> str:
+    figure = "down" if link.health == "down" else f"{link.loss:.1%} lost"
+    return f"{link.name}: {figure}, {counted(link.totals.received, 'message')} received"
+
+
+def _spells(link: LinkRun, began: float, ended: float) -> Iterator[tuple[float, float, str, str]]:
+    for health, alike in groupby(link.spells(ended), key=lambda spell: spell.health):
+        joined = list(alike)
+        words, start, end = _HEALTH[health], joined[-1].start - began, joined[0].end - began
+        if start < end:
+            yield start, end, words, f"{link.name}: {words}"
+
+
+def _events(analysed: Analysed, length: float) -> Iterator[tuple[float, float, str, str]]:
+    """The first of each level in each moment."""
+    began = analysed.run.began
+    notable = {
+        (round(_MOMENTS * (event.time - began) / length), event.level): event
+        for event in reversed(analysed.run.events())
+        if event.level != "info" or event.event in _RECOVERIES
+    }
+    for event in notable.values():
+        time, kind = max(event.time - began, 0), event.level.replace("info", "recovery")
+        yield time, time, kind, f"node {event.node}: {event.message}"

@@ -4,14 +4,15 @@ import os
 from pathlib import Path
 
 from dacnode.analysis.curves import Scorer
+from dacnode.analysis.report.analysed import Analysed
+from dacnode.analysis.report.document import BRAND
 from dacnode.analysis.report.single import run_page
 from dacnode.analysis.runs import find_runs, read_run
 from dacnode.errors import InputError
 from dacnode.storage.files import write_whole
 from dacnode.topology.topology import Topology
 
-_MARK = b'<p class="brand">dacnode report</p>'
-_MARK_WITHIN = 100_000  # bytes
+_BRAND_WITHIN = 100_000  # bytes
 
 
 def write_report(
@@ -28,7 +29,7 @@ def write_report(
         raise InputError("a report needs a run's folder")
     runs = list({run.resolve(): run for folder in given for run in find_runs(folder)}.values())
     if len(runs) == 1:
-        page = run_page(read_run(runs[0]), Scorer(topology))
+        page = run_page(Analysed(read_run(runs[0]), Scorer(topology)))
     else:
         from dacnode.analysis.report.comparison import comparison_page
 
@@ -50,5 +51,5 @@ def _is_anothers(path: Path) -> bool:
     if not path.exists():
         return False
     with path.open("rb") as file:
-        opening = file.read(_MARK_WITHIN)
-    return bool(opening) and _MARK not in opening
+        opening = file.read(_BRAND_WITHIN)
+    return bool(opening) and BRAND.encode() not in opening

@@ -29,6 +29,11 @@ class Ledger:
         self._episodic[0] = 0
         self.reckon()
 
+    @property
+    def baseline_score(self) -> float | None:
+        """Its mean over the periods that it had to itself: per episode, or else per step."""
+        return None if np.isnan(self._baselines).all() else float(np.nanmean(self._baselines))
+
     def reckon(self) -> None:
         """Sets `boldness` from the table, and begins a period."""
         self._steps = self._episodes = 0

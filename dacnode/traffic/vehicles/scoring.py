@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,8 @@ class Score(NamedTuple):
     p95_trip_time: float
     vehicles: int
     unfinished: int
+    by_road: dict[str, tuple[float, int]]
+    """If the `Files` ask for it: the seconds lost in all, and the number of vehicles."""
 
 
 def evaluate(
@@ -58,7 +61,17 @@ def evaluate(
         raise InputError(f"no vehicle departed in the run that wrote {files.of('trips')}")
     times = [float(trip["duration"]) + float(trip["departDelay"]) for trip in trips]
     unfinished = sum(float(trip["arrival"]) < 0 for trip in trips)
-    return Score(statistics.fmean(times), float(np.percentile(times, 95)), len(times), unfinished)
+    figures = statistics.fmean(times), float(np.percentile(times, 95)), len(times), unfinished
+    return Score(*figures, _read_roads(files.of("roads")) if files.by_road else {})
+
+
+def _read_roads(path: Path) -> dict[str, tuple[float, int]]:
+    roads = (edge.attrib for interval, _ in top_elements(path) for edge in interval.iter("edge"))
+    return {
+        road["id"]: (float(road.get("timeLoss", 0)), vehicles)
+        for road in roads
+        if (vehicles := int(road.get("entered", 0)) + int(road.get("departed", 0)))
+    }
 
 
 def _drive(roadway: Roadway, policies: Policies | None, seed: int) -> None:

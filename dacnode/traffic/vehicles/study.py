@@ -13,6 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from dacnode.basics import digest
 from dacnode.errors import InputError
 from dacnode.learning.policy import Policy
 from dacnode.learning.policy_file import PolicyFile
@@ -28,6 +31,7 @@ from dacnode.traffic.experiment import Experiment
 from dacnode.traffic.fleet import write_folder
 from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import claimed, written
+from dacnode.traffic.town_map import write_map
 from dacnode.traffic.training import connected, require_success
 from dacnode.traffic.vehicles.daemons import RemoteDriver
 from dacnode.traffic.vehicles.journey import FEATURES
@@ -38,6 +42,8 @@ from dacnode.traffic.vehicles.training import train
 from dacnode.traffic.workers import workers
 
 _SHARES, _PERIODS = (0.25, 0.5, 0.75, 1.0), (10, 30, 90)  # of the equipped vehicles; seconds
+_MAPPED = "learned", "shortest"
+_AVERAGED = "trip_time", "p95_trip_time", "vehicles", "unfinished"
 
 
 def read_route_policy(source: Path) -> PolicyFile:
@@ -90,6 +96,7 @@ class VehicleStudy(Experiment):
                 await asyncio.gather(*runs.values(), return_exceptions=True)
         result = _compare(scores, tried) | {"traffic": self._describe()} | fleet
         write_json(self.out / "result.json", result)
+        write_map(self.out, self.roadway.configuration.net)
         return result
 
     async def _train(self, topology: Topology) -> tuple[PolicyFile, dict[str, Any]]:
@@ -156,19 +163,17 @@ class VehicleStudy(Experiment):
         folder: Path | None = None,
     ) -> list[Score]:
         run, folder = asyncio.get_running_loop().run_in_executor, folder or self.out
-        return await asyncio.gather(
-            *(
-                run(pool, evaluate, self.roadway, routing, seed, Files(folder, f"{name}-{seed}"))
-                for seed in self.evaluation_seeds
-            )
-        )
+        runs = []
+        for seed in self.evaluation_seeds:
+            files = Files(folder, f"{name}-{seed}", by_road=name in _MAPPED)
+            runs.append(run(pool, evaluate, self.roadway, routing, seed, files))
+        return await asyncio.gather(*runs)
 
     def _describe(self) -> dict[str, Any]:
         roadway = self.roadway
-        return {
+        return roadway.configuration.describe() | {
             "learners": "vehicles",
-            "scenario": roadway.configuration.path.name,
-            "routes": [path.name for path in roadway.configuration.files("route-files")],
+            "initial": self.initial and f"{digest(self.initial):x}",
             "begin": roadway.window.begin,
             "end": roadway.window.end,
             "equipped": roadway.equipped,
@@ -195,7 +200,7 @@ def _train_apart(topology: Topology, roadway: Roadway, seconds: float, seed: int
 def _compare(
     scores: Mapping[str, Sequence[Score]], tried: Mapping[Rerouting, float]
 ) -> dict[str, Any]:
-    figures = means(scores, Score._fields)
+    figures = means(scores, _AVERAGED)
     by_seed = {name: [score.trip_time for score in runs] for name, runs in scores.items()}
     pairs = (
         sorted(("learned", name), key=figures["trip_time"].__getitem__) for name in list(scores)[1:]
@@ -204,8 +209,21 @@ def _compare(
         "trip_time_by_seed": by_seed,
         "trip_time_interval": {name: estimate(times) for name, times in by_seed.items()},
         "margins": [margin(by_seed, *pair) for pair in pairs],
+        "by_road": _by_road(scores),
         "rerouting": [
             each._asdict() | {"trip_time": tried[each]}
             for each in sorted(tried, key=tried.__getitem__)
         ],
     }
+
+
+def _by_road(scores: Mapping[str, Sequence[Score]]) -> dict[str, dict[str, Any]]:
+    """By road and routing: the seconds that a vehicle loses there, and how many use it."""
+    roads: dict[str, dict[str, Any]] = {}
+    for name, runs in scores.items():
+        for road in dict.fromkeys(road for score in runs for road in score.by_road):
+            lost, vehicles = np.mean(
+                [score.by_road.get(road, (0, 0)) for score in runs], 0
+            ).tolist()
+            roads.setdefault(road, {})[name] = {"mean": lost / vehicles, "people": vehicles}
+    return roads

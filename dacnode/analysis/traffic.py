@@ -1,0 +1,65 @@
+"""What a run of `dacnode sumo` leaves for its report."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+MAP_FILE = "map.json"
+
+
+class TownMap(Struct, kw_only=True):
+    """What `map.json` holds, in the network's own metres."""
+
+    version: Literal[1] = 1
+    roads: dict[str, list[tuple[float, float]]]
+    signals: dict[str, tuple[float, float]]
+
+
+class Estimate(Struct):
+    """A mean over seeds, and its 95% interval if there were two or more."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+    people: float = 0.0
+    """Whom the mean is over, on one seed. For a road, its vehicles."""
+
+
+class Margin(Estimate, kw_only=True):
+    """The seconds by which one controller is ahead of another, paired by seed."""
+
+    ahead: str
+    behind: str
+    real: bool
+
+
+class Comparison(Struct):
+    """The part of `result.json` that docs/traffic.md and docs/vehicles.md describe."""
+
+    traffic: dict[str, Any] = {}
+    delay: dict[str, float | None] = {}
+    delay_per: str = "vehicle"
+    delay_interval: dict[str, Estimate] = {}
+    trip_time_interval: dict[str, Estimate] = {}
+    margins: list[Margin] = []
+    gridlocked: dict[str, int] = {}
+    unfinished: dict[str, float] = {}
+    by_mode: dict[str, dict[str, Estimate]] = {}
+    by_junction: dict[str, dict[str, Estimate]] = {}
+    by_approach: dict[str, dict[str, dict[str, Estimate]]] = {}
+    by_road: dict[str, dict[str, Estimate]] = {}
+
+    @property
+    def measure(self) -> str:
+        return "trip time" if self.trip_time_interval else f"delay per {self.delay_per}"
+
+    @property
+    def scores(self) -> dict[str, Estimate]:
+        """By controller, the best first. Release 0.1 kept no intervals."""
+        means = {name: Estimate(delay) for name, delay in self.delay.items() if delay is not None}
+        known = self.trip_time_interval or self.delay_interval or means
+        return dict(sorted(known.items(), key=lambda each: each[1].mean))
+
+    @property
+    def best_rival(self) -> str | None:
+        return next((name for name in self.scores if name not in ("learned", "isolated")), None)
