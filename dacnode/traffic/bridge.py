@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from dacnode.traffic.interlock import interlocks
 from dacnode.traffic.junction import Junction
 from dacnode.traffic.lamps.lights import EARLY
 from dacnode.traffic.layout import Layout
@@ -24,6 +25,7 @@ class Bridge:
             else Tracks(sumo, signals, layout.sensing, seed)
         )
         self.junctions = [Junction(each, self.sensors, self._interval, now) for each in signals]
+        self._interlocks = list(interlocks(self.junctions))
         self._under_own_program = self.junctions
         self._take_over(at_once=not (sumo.vehicle.getIDCount() or sumo.person.getIDCount()))
 
@@ -37,9 +39,11 @@ class Bridge:
             return []
         self.looked_at, self._look_at = now, now + self._interval
         views = self.sensors.look(now, [each.lights.state for each in self.junctions])
-        return [
-            each for each, view in zip(self.junctions, views, strict=True) if each.see(view, now)
-        ]
+        for junction, view in zip(self.junctions, views, strict=True):
+            junction.see(view, now)
+        for interlock in self._interlocks:
+            interlock.restrict(now)
+        return [junction for junction in self.junctions if junction.has_choice()]
 
     def show(self) -> None:
         now = self.now

@@ -1,7 +1,7 @@
 """One signal in one simulation: its lights, and what it sees."""
 
 from dacnode.basics import Floats
-from dacnode.traffic.features import Features
+from dacnode.traffic.features import FEATURES, Features
 from dacnode.traffic.history import History
 from dacnode.traffic.lamps.lights import Lights
 from dacnode.traffic.roads import Signal
@@ -17,12 +17,13 @@ class Junction:
         self.users: list[RoadUser] = []
         self.allowed = [green == lights.green for green in range(len(signal.plan.greens))]
         """The greens that may be asked for now."""
+        self.is_free = False
+        """Whether its green was old enough to end, at the last look."""
         self.history = History(signal, lights, now)
         self._interval = interval
         self._sensors, self._features = sensors, Features(signal, lights, self.history, interval)
 
-    def see(self, users: list[RoadUser], now: float) -> bool:
-        """Returns whether there is a choice. If only one green is allowed, it asks for that."""
+    def see(self, users: list[RoadUser], now: float) -> None:
         self.users, self.now, lights = users, now, self.lights
         self.history.follow(users, now)
         if self._sensors.sees_every_queue:
@@ -33,12 +34,19 @@ class Junction:
         if users and users[0].distance < 0:
             stranded = (user.link for user in users if user.distance < 0)
             lights.let_clear(stranded, now, now + self._interval)
-        if not (lights.may_change(now) and (users or lights.reds.since)):
-            return False
-        self.refresh()
+        self.is_free = lights.may_change(now)
+        if self.is_free and (users or lights.reds.since):
+            self.refresh()
+        else:
+            self._features.see([])
+            self.allowed = [green == lights.green for green in range(len(self.allowed))]
+
+    def has_choice(self) -> bool:
+        """If only one green is allowed, it asks for that."""
         if self.allowed.count(True) > 1:
             return True
-        lights.request(self.allowed.index(True), now)
+        if self.is_free:
+            self.lights.request(self.allowed.index(True), self.now)
         return False
 
     def refresh(self) -> None:
@@ -59,6 +67,11 @@ class Junction:
 
     def rows(self) -> Floats:
         return self._features.rows(self.queues_beyond(), self.allowed, self.now)
+
+    def delays(self, greens: list[bool]) -> Floats:
+        """The forecast for each of these greens, in a unit that all junctions share."""
+        rows = self._features.rows(self.queues_beyond(), greens, self.now)
+        return -rows[:, FEATURES.index("saving")]
 
     def close_calls(self) -> tuple[Floats, list[bool]]:
         """The rows, and the allowed greens that the forecast cannot tell from the best."""

@@ -1,8 +1,8 @@
+"""What a report claims, against runs whose faults are known."""
+
 import json
-import re
 import shutil
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -11,6 +11,7 @@ import dacnode
 from dacnode.analysis.metrics import read_metrics
 from dacnode.analysis.report.write import write_report
 from dacnode.errors import InputError
+from pages import answers, figures, lines, page_of, tiles
 from support import (
     TOPOLOGIES,
     background,
@@ -30,84 +31,28 @@ FAULTY = {
     "defaults": HIGHWAY | {"rate": 100},
     "nodes": ODD_NAMES,
 }
+RING = {"seconds": 30, "graph": {"kind": "ring"}, "defaults": HIGHWAY | {"rate": 100}, "nodes": 6}
+LEARNT, ATTENTION = "Did it learn?", "What needs attention?"
+BETTER = "Is it better than its baseline?"
 
 
-def page_of(*folders):
-    return write_report(*folders).read_text()
+def simulated(fleet, **changes):
+    dacnode.simulate(fleet | changes, out="run")
+    return page_of("run")
 
 
-def figures(page):
-    """By title. Each is well-formed XML, as a saved one must be."""
-    found = re.findall(r"<h2>([^<]*)</h2><p>[^<]*</p><div class=body>(<svg.*?</svg>)", page)
-    return {title: ElementTree.fromstring(markup) for title, markup in found}
+def links(page):
+    """Each one's health at the end."""
+    return {(sender, to): kind for sender, to, kind, _ in figures(page)["Network"]["arrows"]}
 
 
-def words(figure):
-    return [each.text for each in figure.iter("{http://www.w3.org/2000/svg}text")]
-
-
-def lines(figure):
-    """By label: the pixels of each line."""
-    return {
-        each[0].text: [tuple(map(float, pair.split(","))) for pair in each.get("points").split()]
-        for each in figure.iter("{http://www.w3.org/2000/svg}polyline")
-    }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    if (chromium := shutil.which("chromium")) is None:
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-def opened(browser, path):
-    """The page with no network, and a list that collects whatever goes wrong in it."""
-    page, faults = browser.new_context(offline=True).new_page(), []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("request", lambda request: request.url.startswith("http") and faults.append(request))
-    page.goto(path.absolute().as_uri())
-    return page, faults
-
-
-CLIPPED = """() => [...document.querySelectorAll("svg text")].filter((text) => {
-    const own = text.getBoundingClientRect(), frame = text.closest("svg").getBoundingClientRect();
-    return own.height < 9 || own.left < frame.left - 1 || own.right > frame.right + 1
-        || own.top < frame.top - 1 || own.bottom > frame.bottom + 1;
-}).filter((text) => text.textContent).map((text) => text.textContent)"""
-
-
-def test_in_a_browser_names_stay_text_and_figures_export(browser):
-    dacnode.simulate(FAULTY, out="run")
-    page, faults = opened(browser, write_report("run"))
-    assert page.locator("script").count() == 1
-    assert page.locator("img").count() == 0
-    nodes = page.locator("section", has=page.get_by_role("heading", name="Nodes"))
-    assert nodes.locator("td:first-child").all_inner_texts() == ODD_NAMES
-    assert page.evaluate(CLIPPED) == []
-    saved = {}
-    for kind in "SVG", "PNG":
-        with page.expect_download() as download:
-            page.locator("section", has_text="6 links").get_by_role("button", name=kind).click()
-        saved[kind] = Path(download.value.path()).read_bytes()
-    assert "<script>" in words(ElementTree.fromstring(saved["SVG"]))
-    assert saved["PNG"].startswith(b"\x89PNG") and len(saved["PNG"]) > 10_000
-    assert faults == []
-
-
-def test_in_a_browser_200_nodes_fit(browser):
-    dacnode.simulate(TOPOLOGIES / "hundred.yaml", {"nodes": 200, "steps": 200}, out="run")
-    page, faults = opened(browser, write_report("run"))
-    assert page.locator("svg[aria-label='the graph'] circle").count() == 200
-    assert page.evaluate(CLIPPED) == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.evaluate("document.documentElement.scrollHeight") < 4000
-    assert faults == []
+def outages(page):
+    """By link: each start and end."""
+    timeline, found = figures(page)["Links and faults"], {}
+    for lane, start, end, kind, _ in timeline["spells"]:
+        if kind == "down":
+            found.setdefault(timeline["lanes"][lane], []).extend([start, end])
+    return found
 
 
 def test_simulate_names_a_report_that_follows_from_the_seed_alone():
@@ -116,35 +61,140 @@ def test_simulate_names_a_report_that_follows_from_the_seed_alone():
         assert said.endswith(f"report: {out}/report.html\n")
     page = Path("first/report.html").read_text()
     assert page == Path("second/report.html").read_text()
-    assert f"{read_json('first/result.json')['gap']:.2f}%" in page
     command("report", "first")
     assert Path("first/report.html").read_text() == page
-    drawn = lines(figures(page)["Learning"])
-    (start, top), (end, _) = drawn["optimum"]
-    mean = drawn["mean over nodes"]
-    assert (mean[0][0], mean[-1][0]) == (start, end)
-    assert top < mean[-1][1] < top + 0.2 * (mean[0][1] - top)
+    gap = read_json("first/result.json")["gap"]
+    words = f"Yes. The mean gap to the optimum went from 41.72% to {gap:.2f}%."
+    assert answers(page)[LEARNT] == ("good", [words])
+    assert lines(figures(page)["Gap"])["mean over nodes"][-1][1] == pytest.approx(gap, abs=0.01)
 
 
-def test_the_timeline_shows_a_partition_on_the_links_it_cut():
-    dacnode.simulate(FAULTY, out="run")
-    boxes = figures(page_of("run"))["Links and faults"].iter("{http://www.w3.org/2000/svg}rect")
-    tipped = [(box[0].text, box) for box in boxes if len(box)]
-    (cut,) = [box for tip, box in tipped if tip.endswith("cut off")]
-    down = [(tip, box) for tip, box in tipped if box.get("fill") == "#cf3340"]
-    assert len(down) == 4 and all("<script>" in tip for tip, _ in down)
-    start, width = float(cut.get("x")), float(cut.get("width"))
-    for _, box in down:  # after the timeout, a third of the way in
-        assert float(box.get("x")) == pytest.approx(start + width / 3, abs=width / 8)
+@pytest.mark.parametrize("driver", ["simulate", "up"])
+def test_a_run_with_no_faults_loses_nothing(driver):
+    fleet = {"steps": 2000, "graph": {"kind": "ring"}, "defaults": HIGHWAY, "nodes": 3}
+    command(driver, write_topology(fleet), "--out=run")
+    page = page_of("run")
+    assert answers(page)[ATTENTION] == ("good", ["Nothing."])
+    assert set(links(page).values()) == {"no loss"} and not outages(page)
+    assert tiles(page)["messages lost"] == "0.0%"
 
 
-def test_a_run_that_is_still_going():
+def test_a_fleet_that_cannot_learn_is_told_so():
+    page = simulated(RING, seconds=5, defaults=RING["defaults"] | {"actor": {"step": 0}})
+    tone, (words, *_) = answers(page)[LEARNT]
+    assert tone == "bad" and words.startswith("No.")
+
+
+def test_a_link_that_loses_everything_is_down():
+    page = simulated(RING, faults={"links": [{"from": 1, "to": 2, "loss": 1}]})
+    assert {k: kind for k, kind in links(page).items() if kind != "no loss"} == {("1", "2"): "down"}
+    assert answers(page)[ATTENTION] == ("bad", ["1 link down at the end: 1 → 2."])
+    assert outages(page) == {"1 → 2": pytest.approx([0, 30], abs=1)}
+
+
+def test_a_partition_that_never_heals_is_said_first():
+    page = simulated(RING, faults={"partitions": [{"nodes": [1, 2], "at": 8}]})
+    first = answers(page)[ATTENTION][1][0]
+    assert "ended split into 2 parts" in first and first.endswith("nodes 1, 2.")
+    down = {pair for pair, kind in links(page).items() if kind == "down"}
+    assert down == {("1", "6"), ("6", "1"), ("2", "3"), ("3", "2")}
+    assert list(outages(page).values()) == [pytest.approx([8, 30], abs=0.5)] * 4
+
+
+def test_a_partition_that_heals_is_placed_on_the_links_that_it_cut():
+    page = simulated(FAULTY)
+    cut = outages(page)
+    assert len(cut) == 4 and all("<script>" in link for link in cut)
+    assert list(cut.values()) == [pytest.approx([5, 20], abs=1.1)] * 4
+    assert "down" not in links(page).values()
+    assert answers(page)[ATTENTION][1][0].startswith("4 links down for a time")
+
+
+def test_nodes_that_were_never_meant_to_agree_are_not_split():
+    page = simulated(RING, seconds=3, graph={"edges": [[1, 2], [3, 4], [5, 6]], "isolated": True})
+    assert answers(page)[ATTENTION][0] == "good"
+
+
+def test_crashes_are_named_and_placed_and_the_mean_is_the_headlines():
+    page = simulated(RING, faults={"crashes": [{"node": 2, "at": 1}, {"node": 3, "at": 2}]})
+    first, second = answers(page)[ATTENTION][1]
+    assert first.startswith("Node 2 crashed at 1 s") and second.startswith("Node 3 crashed at 2 s")
+    gap = figures(page)["Gap"]
+    assert f"{lines(gap)['mean over nodes'][-1][1]:.2f}%" == tiles(page)["mean gap to the optimum"]
+    marks = {mark["label"]: mark["at"][0] for mark in gap["marks"]}
+    assert marks == pytest.approx({"node 2 crashed": 100, "node 3 crashed": 200}, abs=30)
+    for link in "1 → 2", "2 → 1":
+        assert outages(page)[link] == pytest.approx([1, 30], abs=0.3)
+    assert sum(kind == "down" for kind in links(page).values()) == 6
+
+
+def test_the_one_node_in_a_hundred_that_is_far_from_its_optimum_is_named_first():
+    nodes = {str(k): {} for k in range(1, 101)} | {"57": {"env": {"exit_reward": 30}}}
+    page = simulated({"steps": 1000, "graph": {"kind": "random"}, "defaults": HIGHWAY}, nodes=nodes)
+    gap = read_json("run/result.json")["nodes"]["57"]["gap"]
+    assert answers(page)[ATTENTION][1][0].startswith(f"Node 57 is {gap:,.0f}% from its optimum")
+    assert page.partition("<h2>Nodes</h2>")[2].partition("<td>")[2].startswith("57<")
+
+
+def test_an_open_fleets_links_are_drawn():
+    page = simulated(RING, seconds=5, graph={"kind": "open"})
+    assert {sender for sender, _ in links(page)} == set("123456")
+    assert answers(page)[ATTENTION][0] == "good"
+
+
+def test_a_plant_beside_its_baseline():
+    shutil.copy(TOPOLOGIES / "houses/heating.py", ".")
+    house = {"env": {"kind": "python", "class": "heating:House"}, "baseline": "heating:thermostat"}
+    fleet = write_topology({"steps": 1500, "nodes": {"home": house}})
+    command("simulate", fleet, "--out=run")
+    page, result = page_of("run"), read_json("run/result.json")["nodes"]["home"]
+    drawn = figures(page)
+    assert float(tiles(page)["reward per step"]) == pytest.approx(result["return"], rel=1e-3)
+    assert lines(drawn["Reward per step"])["baseline"][0][1] == result["baseline_return"]
+    assert lines(drawn["Take-overs"])["unfamiliar"][-1][1] == result["takeovers"]["unfamiliar"] > 0
+    tone, (_, advice) = answers(page)[BETTER]
+    assert tone == "plain" and "dacnode evaluate" in advice
+
+    assert drawn["Policy"]["x"]["label"].startswith("indoor (usually")
+    off = lines(drawn["Policy"])["off"]
+    assert off[0][1] < 50 < off[-1][1]  # as the thermostat does
+
+    words = "evaluate", fleet, "--policy=run", "--steps=500", "--report"
+    score = json.loads(command(*words, "--json").stdout)["nodes"]["home"]
+    page = Path("run/report.html").read_text()
+    own, baseline = figures(page)["Evaluation"]["bars"]
+    assert [own[k] for k in ("low", "mean", "high")] == [score[k] for k in ("low", "mean", "high")]
+    assert score["lead"][0] <= own["mean"] - baseline["mean"] <= score["lead"][1]
+    assert "same seeds" in answers(page)[BETTER][1][1]
+    Path("run/node-home/policy.json").write_text(json.dumps(read_json("run/node-home/policy.json")))
+    assert "have changed since their evaluation" in page_of("run")
+    assert "needs a run" in command(*words, "--policy=run/node-home", status=2).stderr
+
+
+@pytest.mark.parametrize(("baseline", "tone"), [("first", "good"), ("second", "plain")])
+def test_an_evaluation_says_whether_the_lead_is_real(baseline, tone):
+    Path("rules.py").write_text("first = lambda seen: 0\nsecond = lambda seen: 1\n")
+    env = {"kind": "table", "transitions": [[0, 0, 1, 1, 1], [0, 1, 1, 1, 3]], "terminal": [1]}
+    fleet = write_topology({"steps": 500, "nodes": {1: {"env": env | {"start": 0}}}})
+    command("simulate", fleet, "--out=run")
+    command(
+        "evaluate", fleet, "--policy=run", f"--set=nodes.1.baseline=rules:{baseline}", "--report"
+    )
+    found, (words, _) = answers(page_of("run"))[BETTER]
+    assert found == tone and ("2 more (200.0%)" in words) == (tone == "good")
+
+
+def test_a_run_that_is_still_going_and_then_its_versions():
     fleet = write_topology({"defaults": HIGHWAY | {"rate": 2000}, "nodes": 1})
-    with background("--id", "1", "--config", fleet, "--out", "run"):
+    with background("--id", "1", "--config", fleet, "--out", "run") as daemon:
         eventually(lambda: len(read_lines("run/node-1/history.jsonl")) > 3)
         page = page_of("run")
+        daemon.terminate()
+        daemon.wait()
     assert "still going" in page
     assert {"Learning", "Policy"} <= figures(page).keys()
+    command("policy", "pin", "run")
+    assert "<td>pinned</td>" in page_of("run").partition("Policy versions")[2]
 
 
 def test_a_torn_last_line_and_missing_files_are_no_obstacle():
@@ -179,16 +229,21 @@ def test_a_task_whose_file_is_gone_keeps_its_final_values():
     assert "Learning" not in figures(page) and "Return" in figures(page)
 
 
-def test_a_task_with_vector_observations_shows_returns_and_weights():
-    env = {"kind": "gymnasium", "id": "CartPole-v1"}
-    fleet = {"steps": 300, "defaults": {"env": env}, "nodes": 1}
-    dacnode.simulate(fleet, out="neural")
-    assert figures(page_of("neural")).keys() == {"Network", "Return", "TD error"}
-    dacnode.simulate(fleet, {"defaults.actor.features.kind": "tiles"}, out="run")
-    assert figures(page_of("run")).keys() == {"Network", "Return", "TD error", "Policy"}
+def test_a_policy_on_readings_is_drawn_against_them():
+    fleet = {
+        "steps": 300,
+        "defaults": {"env": {"kind": "gymnasium", "id": "Pendulum-v1"}},
+        "nodes": 1,
+    }
+    drawn = figures(simulated(fleet))
+    assert drawn.keys() == {"Return", "TD error", "Policy"}
+    policy = dacnode.Policy.load("run/node-1")
+    for reading, torque in lines(drawn["Policy"])["action 0"]:
+        seen = [reading, *policy.stored.network.centres[1:]]
+        assert policy.act(seen, greedy=True)[0] == pytest.approx(torque, abs=1e-3)
 
 
-def test_a_traffic_run_shows_delays_and_named_weights():
+def test_a_traffic_run_of_the_first_release_shows_delays_and_named_weights():
     dacnode.simulate({"steps": 100, "defaults": HIGHWAY, "nodes": 1}, out="run")
     space = {"actions": 3, "features": ["queue", "wait"]}
     for name, changes in {
@@ -197,20 +252,32 @@ def test_a_traffic_run_shows_delays_and_named_weights():
         "result.json": {"nodes": {}, "delay": {"learned": 16.72, "fixed": 48.1}},
     }.items():
         Path("run", name).write_text(json.dumps(read_json(f"run/{name}") | changes))
-    drawn = figures(page_of("run"))
-    assert words(drawn["Delay"]) == ["learned", "16.7 s", "fixed", "48.1 s"]
-    assert {"queue", "wait", "1.50", "-0.25"} <= set(words(drawn["Policy"]))
+    page = page_of("run")
+    drawn = figures(page)
+    assert tiles(page)["delay per vehicle"] == "16.7 s"
+    assert [(k["label"], k["mean"]) for k in drawn["Delay"]["bars"]] == [
+        ("learned", 16.72),
+        ("fixed", 48.1),
+    ]
+    assert drawn["Policy"]["columns"] == ["queue", "wait"]
+    assert [text for *_, text in drawn["Policy"]["cells"][0]] == ["1.50", "-0.25"]
 
 
 def test_runs_that_differ_in_their_seed_alone_make_one_band():
-    for kind in "ring", "none":
-        for seed in range(3):
-            fleet = {"steps": 400, "graph": {"kind": kind}, "defaults": HIGHWAY, "nodes": 3}
-            dacnode.simulate(fleet, seed=seed, out=f"runs/{kind}-{seed}")
-    learning = figures(page_of("runs"))["Learning"]
-    assert lines(learning).keys() == {"1: graph.kind=none", "2: graph.kind=ring", "optimum"}
-    assert len(list(learning.iter("{http://www.w3.org/2000/svg}polygon"))) == 2
-    assert command("report", "runs/ring-0", "runs/none-0").stdout == "report: comparison.html\n"
+    for step in 0.01, 0.3:
+        for seed, faults in enumerate([{}, {"loss": 0}, {"loss": 0.0}]):
+            fleet = {"steps": 400, "defaults": HIGHWAY | {"actor": {"step": step}}, "nodes": 1}
+            dacnode.simulate(fleet | {"faults": faults}, seed=seed, out=f"runs/{step}-{seed}")
+    page = page_of("runs")
+    learning = figures(page)["Learning"]
+    assert lines(learning).keys() == {"1: actor.step=0.01", "2: actor.step=0.3", "optimum"}
+    assert sum("band" in line for line in learning["lines"]) == 2
+    mean = sum(read_json(f"runs/0.3-{seed}/result.json")["gap"] for seed in range(3)) / 3
+    tone, (best, margin) = answers(page)["Which is best?"]
+    assert best == f"Group 2: actor.step=0.3 has the best mean gap, {mean:.4g}%."
+    assert tone == "good" and margin.endswith("The margin is real.")
+    assert command("report", "runs/0.3-0", "runs/0.01-0").stdout == "report: comparison.html\n"
+    assert "One seed cannot tell" in Path("comparison.html").read_text()
 
 
 def test_metrics_load_in_pandas():

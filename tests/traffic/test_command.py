@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import traci
 
@@ -18,6 +19,7 @@ from dacnode.traffic.engine import sumo
 from dacnode.traffic.features import FEATURES
 from dacnode.traffic.trained import read_trained
 from dacnode.traffic.workers import workers
+from pages import chromium, figures, opened, page_of, section
 from roadworks import crossings, flow, logic, program, scenario_of, score, vehicle_delays
 from support import DACNODE, background, command, eventually, logged, needs, read_json
 
@@ -61,6 +63,23 @@ def old_run(weights):
     return "old"
 
 
+def assert_report_tells(result):
+    rival = min(("fixed", "actuated", "max_pressure", "wave"), key=result["delay"].get)
+    lead = result["delay"][rival] - result["delay"]["learned"]
+    with chromium() as browser, opened(browser, "run", 390) as page:
+        header = page.locator("header").inner_text()
+        assert (
+            "c.sumocfg" in header
+            and f"ahead of {rival}" in header
+            and f"{abs(lead):.1f} ±" in header
+        )
+        junctions = section(page, "By junction").locator("td:first-child").all_inner_texts()
+        assert sorted(junctions) == ["x", "y/#+"]
+    dots = figures(page_of("run"))["Map"]["dots"]
+    places = {dot["name"]: dot["at"] for dot in dots}
+    assert np.subtract(places["y/#+"], places["x"]).tolist() == [1000, 0]
+
+
 def test_it_learns_compares_and_puts_the_policy_to_other_uses(town_file):
     path = crossings(FLOWS + BUSES, ("x", "y/#+"), extra='<end value="600"/>')
     printed = command("sumo", path, "--hours=1", "--seeds=2", "--out=run").stdout
@@ -81,7 +100,7 @@ def test_it_learns_compares_and_puts_the_policy_to_other_uses(town_file):
     )
     assert (len(together), len(apart)) == (1, 2)
     assert {node["state"] for node in result["nodes"].values()} == {"done"}
-    assert "delay per person" in Path("run/report.html").read_text()
+    assert_report_tells(result)
 
     counting = "--tripinfo-output=own.xml", "--tripinfo-output.write-unfinished"
     own_loop(traci, "run", 600, *counting, "--tripinfo-output.write-undeparted")
@@ -96,6 +115,10 @@ def test_it_learns_compares_and_puts_the_policy_to_other_uses(town_file):
     assert all(name.startswith("xe") for name in vehicle_delays("later/trips/learned-1.xml"))
     assert read_json("later/result.json")["traffic"]["begin"] == 60
     assert Path("later/report.html").exists()
+    words = "sumo", "c.net.xml", "later.rou.xml", *again, "--begin=60", "--end=300"
+    command(*words, "--min-green=20", "--out=slower")
+    groups = [bar["label"] for bar in figures(page_of("later", "slower"))["At the end"]["bars"]]
+    assert "2: timing.min_green=20.0" in groups
 
     printed = command("sumo", town_file, *again, "--end=300", "--out=moved").stdout
     moved = read_json("moved/result.json")["delay"]

@@ -15,6 +15,7 @@ from dacnode.traffic.vehicles.journey import FEATURES
 from dacnode.traffic.vehicles.radio import Airwaves, relinked
 from dacnode.traffic.vehicles.road_map import RoadMap
 from dacnode.traffic.vehicles.traffic import Roadway, looks
+from pages import chromium, opened, section
 from support import TOPOLOGIES, command, logged, needs, read_json
 
 MOTORWAY, TOWN = TOPOLOGIES / "motorway/motorway.sumocfg", TOPOLOGIES / "town/town.sumocfg"
@@ -58,7 +59,13 @@ def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too()
     for name in "depot", "daemon-1", "daemon-2":
         assert Policy.load(f"run/node-{name}").stored.shared[FEATURES.index("much_slower")] < -0.5
     assert logged("run/node-daemon-1", "adopted")
-    assert "Trip time" in Path("run/report.html").read_text()
+    roads = read_json("run/result.json")["by_road"]
+    assert roads["entry"]["learned"]["people"] == roads["entry"]["shortest"]["people"] == 100
+    jam = max(roads, key=lambda road: roads[road].get("shortest", {}).get("mean", 0))
+    assert roads[jam].get("learned", {}).get("people", 0) < 50 < roads[jam]["shortest"]["people"]
+    with chromium() as browser, opened(browser, "run") as page:
+        assert "ahead of shortest" in page.locator("header").inner_text()
+        assert section(page, "Map").locator("path[stroke-width='2.5']").count() > 0
 
     command("sumo", *scenario, "--from=run", "--hours=0", "--seeds=1", "--out=again")
     again = read_json("again/result.json")

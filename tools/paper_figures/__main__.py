@@ -39,9 +39,9 @@ def experiments(runs: Path, images: Path, steps: int, seeds: int) -> None:
             for settings in (SETTINGS if single else (PRINTED, DEFAULTS))
         }
         draw = drawing.learning if single else drawing.final_values
-        (images / f"figure-{number}.svg").write_text(draw(results) + "\n", "utf-8")
+        drawing.save(draw(results), images / f"figure-{number}.svg")
         if single:
-            (images / "learning.svg").write_text(drawing.cover(results) + "\n", "utf-8")
+            drawing.save(drawing.cover(results), images / "learning.svg")
         show(
             f"Figure {number}: gap in % after {length:,} steps; seeds: {count}",
             ["", *BASELINES],
@@ -74,7 +74,7 @@ def predictions(images: Path, seeds: int) -> None:
     picture = drawing.predictions(
         {k: found[0] for k, found in paths.items()}, [*variances.values()]
     )
-    (images / "theorems.svg").write_text(picture + "\n", "utf-8")
+    drawing.save(picture, images / "theorems.svg")
 
 
 def main() -> None:

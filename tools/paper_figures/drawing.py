@@ -1,12 +1,15 @@
 """The figures, from the runs' outcomes."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
+from dacnode.analysis.curves import median_and_band
 from dacnode.analysis.exact import Exact
-from dacnode.analysis.report import svg
-from dacnode.analysis.report.charts import STEPS, Series, level, line_chart, over_seeds
 from dacnode.settings.tasks import Highway
 from dacnode.tasks.highway import STATES, highway_model
 from paper_figures import theorems
@@ -22,18 +25,33 @@ from paper_figures.experiments import (
 
 Results = Mapping[str, Mapping[str, Sequence[Outcome]]]
 """By settings and baseline."""
-_PANEL = 440, 360
-_COLOURS = dict(zip(BASELINES, (svg.BLUE, svg.GREEN, "#8a94a3", svg.ORANGE), strict=True))
-_VALUE = svg.Axis("mean value over nodes and states")
+_PANEL = 4.4, 3.6  # inches
+_BLUE, _GREEN, _GREY, _ORANGE = "#2166c4", "#1a9367", "#8a94a3", "#e8731a"
+_COLOURS = dict(zip(BASELINES, (_BLUE, _GREEN, _GREY, _ORANGE), strict=True))
+_THEORY = {"color": "#1b2430", "linestyle": "dashed", "linewidth": 1.2}
+matplotlib.rcParams.update(
+    {
+        "svg.fonttype": "none",
+        "svg.hashsalt": "dacnode",  # so that the same runs give the same file
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "font.size": 9,
+    }
+)
 
 
-def beside(panels: Sequence[str], description: str) -> str:
-    width, height = _PANEL
-    moved = (
-        svg.element("g", panel, transform=f"translate({place * width})")
-        for place, panel in enumerate(panels)
-    )
-    return svg.picture(width * len(panels), height, moved, description)
+def save(figure: Figure, path: Path) -> None:
+    for panel in figure.axes:
+        panel.legend()
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def _panels(
+    count: int, width: float = _PANEL[0], sharey: bool = False
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure((width * count, _PANEL[1]), layout="constrained")
+    return figure, list(figure.subplots(1, count, sharey=sharey, squeeze=False)[0])
 
 
 def average_task() -> Exact:
@@ -45,75 +63,67 @@ def average_task() -> Exact:
     return Exact(model, topology.plan("1").settings.discount)
 
 
-def final_values(results: Results) -> str:
+def final_values(results: Results) -> Figure:
     """Figures 3 and 4: the average task's values under the final policies."""
-    exact, states, panels = average_task(), np.arange(1.0, STATES + 1), []
-    for settings, baselines in results.items():
-        agents = baselines[SPARSE][0].policies
-        series = [Series("", states, exact.values(policy), style="faint") for policy in agents]
+    exact, states = average_task(), np.arange(1, STATES + 1)
+    figure, panels = _panels(len(results))
+    for panel, (settings, baselines) in zip(panels, results.items(), strict=True):
+        for policy in baselines[SPARSE][0].policies:
+            panel.plot(states, exact.values(policy), color=_BLUE, alpha=0.3, linewidth=0.8)
         for baseline, outcomes in reversed(list(baselines.items())):
             values = [np.mean([exact.values(p) for p in each.policies], 0) for each in outcomes]
-            style = "bold" if baseline == SPARSE else "thin"
-            series.append(Series(baseline, states, np.median(values, 0), _COLOURS[baseline], style))
-        series.append(Series("optimum", states, exact.optimal_values(), svg.INK, "dashed"))
-        value = svg.Axis("value in the average task")
-        panels.append(line_chart(series, svg.Axis("state"), value, settings, _PANEL))
-    return beside(panels, "values by state under the final policies")
+            style = {"color": _COLOURS[baseline], "linewidth": 2 if baseline == SPARSE else 1.2}
+            panel.plot(states, np.median(values, 0), label=baseline, **style)
+        panel.plot(states, exact.optimal_values(), label="optimum", **_THEORY)
+        panel.set(title=settings, xlabel="state", ylabel="value in the average task")
+    return figure
 
 
-def _with_optimum(series: list[Series], results: Results) -> list[Series]:
-    return [*series, level("optimum", results[DEFAULTS][SPARSE][0].scored[0].optimum, series)]
+def _curve(panel: Axes, label: str, outcomes: Sequence[Outcome], colour: str) -> None:
+    steps, low, median, high = median_and_band([each.curve for each in outcomes])
+    panel.fill_between(steps, low, high, color=colour, alpha=0.14, linewidth=0)
+    panel.plot(steps, median, color=colour, label=label)
 
 
-def learning(results: Results) -> str:
+def _frame(panel: Axes, title: str, results: Results) -> None:
+    panel.axhline(results[DEFAULTS][SPARSE][0].scored[0].optimum, label="optimum", **_THEORY)
+    value = "mean value over nodes and states"
+    panel.set(title=title, xscale="log", xlabel="steps per node", ylabel=value)
+
+
+def learning(results: Results) -> Figure:
     """Figure 5."""
-    every = [each.curve[1] for row in results.values() for cell in row.values() for each in cell]
-    axis = svg.Axis(_VALUE.label, includes=(float(np.concatenate(every).min()),))
-    panels = []
-    for settings, baselines in results.items():
-        series = [
-            over_seeds(baseline, [each.curve for each in outcomes], _COLOURS[baseline])
-            for baseline, outcomes in reversed(list(baselines.items()))
-        ]
-        panels.append(line_chart(_with_optimum(series, results), STEPS, axis, settings, _PANEL))
-    return beside(panels, "learning curves")
+    figure, panels = _panels(len(results), sharey=True)
+    for panel, (settings, baselines) in zip(panels, results.items(), strict=True):
+        for baseline, outcomes in reversed(list(baselines.items())):
+            _curve(panel, baseline, outcomes, _COLOURS[baseline])
+        _frame(panel, settings, results)
+    return figure
 
 
-def cover(results: Results) -> str:
-    shown = (
-        ("dacnode", DEFAULTS, SPARSE, svg.BLUE),
-        ("dacnode with no links", DEFAULTS, ISOLATED, _COLOURS[ISOLATED]),
-        ("the paper's algorithm as printed", PRINTED, SPARSE, svg.ORANGE),
-    )
-    series = [
-        over_seeds(label, [each.curve for each in results[settings][baseline]], colour)
-        for label, settings, baseline, colour in shown
-    ]
-    title = "Ten vehicles, none of which sees the whole road, learn one policy"
-    return line_chart(_with_optimum(series, results), STEPS, _VALUE, title, (820, 400))
+def cover(results: Results) -> Figure:
+    figure, (panel,) = _panels(1, width=8.2)
+    _curve(panel, "dacnode", results[DEFAULTS][SPARSE], _BLUE)
+    _curve(panel, "dacnode with no links", results[DEFAULTS][ISOLATED], _COLOURS[ISOLATED])
+    _curve(panel, "the paper's algorithm as printed", results[PRINTED][SPARSE], _ORANGE)
+    _frame(panel, "Ten vehicles, none of which sees the whole road, learn one policy", results)
+    return figure
 
 
 def predictions(
     paths: Mapping[float, theorems.Paths], variances: Sequence[theorems.Variance]
-) -> str:
-    series = [
-        Series(f"β = {step:g}", found.times, found.run[:, 0, 0], colour, "thin")
-        for (step, found), colour in zip(
-            paths.items(), ("#b9c2ce", svg.ORANGE, svg.BLUE), strict=True
-        )
-    ]
+) -> Figure:
+    figure, (first, second) = _panels(2)
+    for (step, found), colour in zip(paths.items(), (_GREY, _ORANGE, _BLUE), strict=True):
+        first.plot(found.times, found.run[:, 0, 0], color=colour, label=f"β = {step:g}")
     finest = paths[min(paths)]
-    series.append(Series("ODE", finest.times, finest.ode[:, 0, 0], svg.INK, "dashed"))
-    axes = svg.Axis("τ = β × steps"), svg.Axis("a shared weight")
-    first = line_chart(series, *axes, "Theorem 3", _PANEL)
+    first.plot(finest.times, finest.ode[:, 0, 0], label="ODE", **_THEORY)
+    first.set(title="Theorem 3", xlabel="τ = β × steps", ylabel="a shared weight")
     factor, predicted, measured, error = np.array(
         sorted((each.factor, each.predicted, each.measured, each.error) for each in variances)
     ).T
-    band = measured - error, measured + error
-    series = [
-        Series(f"measured, {theorems.CONFIDENCE:.0%} interval", factor, measured, band=band),
-        Series("eq. 49", factor, predicted, svg.INK, "dashed"),
-    ]
-    axes = svg.Axis("Σȳ²", log=True), svg.Axis("variance / β", log=True)
-    second = line_chart(series, *axes, "Variance reduction", _PANEL)
-    return beside([first, second], "runs against the theory")
+    label = f"measured, {theorems.CONFIDENCE:.0%} interval"
+    second.errorbar(factor, measured, error, color=_BLUE, label=label)
+    second.loglog(factor, predicted, label="eq. 49", **_THEORY)
+    second.set(title="Variance reduction", xlabel="Σȳ²", ylabel="variance / β")
+    return figure

@@ -53,8 +53,10 @@ def versions_card(run: Run) -> str:
 
 def _versions(node: NodeRun) -> Iterator[dict[str, str]]:
     versions = PolicyVersions(node.folder)
-    pinned = versions.pinned()
-    for origin in reversed(versions.origins()):
+    pinned, origins = versions.pinned(), versions.origins()
+    if pinned and pinned.origin not in origins:
+        yield {"node": node.name, "version": versions.pin_file.name, "in charge": "pinned"}
+    for origin in reversed(origins):
         yield {
             "node": node.name,
             "version": str(origin.number),
