@@ -35,10 +35,12 @@ class EmbeddedNode:
         return self._daemon.node.finished
 
     def begin(self, observation: Observation, mask: Mask = None) -> None:
+        """Starts an episode at this observation."""
         seen = self._plain(observation)
         self._call(lambda: self._daemon.node.agent.begin(seen, mask))
 
     def act(self) -> Action:
+        """The action to apply now. It may be a trial, or the baseline's."""
         action = self._call(self._daemon.node.agent.act)
         return action if self._encoding is None else self._encoding.own_action(action)
 
@@ -92,9 +94,11 @@ class EmbeddedNode:
         self._call(move)
 
     def status(self) -> dict[str, Any]:
+        """The node's state and figures, with the keys of its entry in `result.json`."""
         return self._call(lambda: status.status(self._daemon.node, self._daemon.loop.time()))
 
     def policy(self) -> Policy:
+        """A frozen copy of the policy that is in charge."""
         return Policy(self._call(lambda: status.policy(self._daemon.node)))
 
     def _plain(self, observation: Observation) -> Observation:

@@ -30,15 +30,19 @@ _SECONDS_BETWEEN_WRITES = 2
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    """What `simulate` returns. Print it for the table that ends a run."""
+
     summary: dict[str, Any]
     """What `result.json` holds."""
     history: list[Record]
     """A row per node and moment, ready for `pandas.DataFrame`."""
     events: list[Record]
+    """The nodes' logs, in order of time."""
     _policies: dict[str, PolicyFile]
 
     @property
     def nodes(self) -> dict[str, Record]:
+        """Each node's final figures, by its id."""
         nodes: dict[str, Record] = self.summary["nodes"]
         return nodes
 
@@ -49,6 +53,7 @@ class Result:
         return gap
 
     def policy(self, node: str | int) -> Policy:
+        """That node's final policy."""
         return Policy(self._policies[str(node)])
 
     def table(self, node: str | int) -> Floats:

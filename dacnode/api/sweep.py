@@ -46,9 +46,12 @@ class Trial(msgspec.Struct):
 
 @dataclass(frozen=True, repr=False)
 class Sweep:
+    """What `sweep` returns. Print it for a table of the combinations."""
+
     rows: list[dict[str, Any]]
     """One per combination: `settings`, `runs`, `failed`, and each measure's statistics."""
     trials: list[Trial]
+    """One per run."""
 
     def __repr__(self) -> str:
         measure = next((m for m in _MEASURES if any(m in row for row in self.rows)), "gap")
@@ -83,7 +86,9 @@ def sweep(
     executor: concurrent.futures.Executor | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Sweep:
-    """`vary` maps dotted paths to the values to try. The default executor uses every core.
+    """Simulates every combination of settings with every seed.
+
+    `vary` maps dotted paths to the values to try. The default executor uses every core.
 
     With `out`, each run is saved as it ends, and a later call does only those that are missing.
     """

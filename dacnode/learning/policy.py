@@ -20,7 +20,10 @@ from dacnode.learning.space import Action, Observation, Space, describe_space
 
 
 class Policy:
-    """It takes its environment's own observations, and returns that environment's own actions."""
+    """A learnt policy, frozen. Get one from `Policy.load`, a `Result` or an `EmbeddedNode`.
+
+    It takes its environment's own observations, and returns that environment's own actions.
+    """
 
     def __init__(self, stored: PolicyFile) -> None:
         self.stored = stored
@@ -49,6 +52,7 @@ class Policy:
             raise InputError(f"{file} is not a whole dacnode policy: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as JSON, for `load` or `actor.initial`."""
         Path(path).write_bytes(msgspec.json.encode(self.stored))
 
     def shared_only(self) -> Policy:
@@ -64,6 +68,7 @@ class Policy:
         return self if stored == self.stored else Policy(stored)
 
     def probabilities(self, observation: Observation, mask: Mask = None) -> Floats:
+        """The chance of each action. Only for a task with one discrete action."""
         if not isinstance(self.space.actions, int):
             raise InputError("only a task with one discrete action has probabilities; use act()")
         return self.actor.probabilities(*self._checked(observation, mask))

@@ -98,6 +98,7 @@ class Plant:
         await asyncio.gather(self._running, return_exceptions=True)
 
     def status(self, node: str | int) -> Status | None:
+        """What the node last published about itself, or None if nothing yet."""
         return self._line(node).status
 
     async def ready(self, *nodes: str | int) -> None:

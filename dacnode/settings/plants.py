@@ -20,7 +20,7 @@ Prefix = Annotated[
 
 
 class Broker(Settings, frozen=True):
-    """The top-level `mqtt` key."""
+    """How to reach an MQTT broker. Its keywords are the keys under `mqtt` in a topology."""
 
     host: Host | None = None
     port: Annotated[int, Meta(ge=1, le=65_535)] | None = None

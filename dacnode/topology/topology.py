@@ -38,7 +38,10 @@ _LONGEST_FILE_NAME = 240
 
 
 class Topology:
-    """Construction checks the file. `plan` checks a node's task, and `check` every node's."""
+    """A checked topology file, as `load` returns it.
+
+    The nodes' tasks are checked only when they are needed, or by `check`.
+    """
 
     def __init__(
         self,

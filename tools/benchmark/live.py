@@ -62,21 +62,29 @@ def declared(topology):
     return {"actions": actions, "size": space.size}
 
 
-def in_simulator(example, seed, settings):
+def metered(example, seed, settings):
+    """The result of a simulation, and its plants' meters."""
     plain = example.topology()
     options = {"plant": plain.document["defaults"]["env"]["class"], "folder": str(plain.folder)}
     env = {"kind": "python", "class": "benchmark.live:Metered", "options": options}
     Metered.made.clear()
     topology = example.topology({"defaults.env": env | declared(plain), **settings})
-    result = simulate(topology, seed=seed, history=False)
-    return outcome(example, Metered.made, result, seed)
+    return simulate(topology, seed=seed, history=False), list(Metered.made)
+
+
+def in_simulator(example, seed, settings):
+    result, meters = metered(example, seed, settings)
+    return outcome(example, meters, result, seed)
+
+
+def daily_costs(example, meters):
+    """By plant and day."""
+    return -np.array([each.rewards for each in meters]).reshape(len(meters), -1, example.day).sum(2)
 
 
 def outcome(example, meters, policies, seed):
     scores = evaluate(example.topology(), policies, seed=seed, steps=10 * example.day).values()
-    daily = (
-        -np.array([each.rewards for each in meters]).reshape(len(meters), -1, example.day).sum(2)
-    )
+    daily = daily_costs(example, meters)
     rule = -example.day * np.array([score.baseline for score in scores], float)  # NaN with none
     weeks = np.lib.stride_tricks.sliding_window_view(daily, 7, axis=1).mean(2)
     below = first_to_hold(enumerate(daily.mean(0) < example.level, 1))

@@ -110,6 +110,15 @@ def cover(results: Results) -> Figure:
     return figure
 
 
+def houses(paid: Sequence[float], thermostat: float) -> Figure:
+    figure, (panel,) = _panels(1, width=8.2)
+    panel.plot(range(1, len(paid) + 1), paid, color=_BLUE, label="dacnode, trials included")
+    panel.axhline(thermostat, label="the thermostat alone", **_THEORY)
+    title = "Eight simulated houses start from their thermostat, and learn to heat for less"
+    panel.set(title=title, xlabel="day", ylabel="euros a day, for the mean house")
+    return figure
+
+
 def predictions(
     paths: Mapping[float, theorems.Paths], variances: Sequence[theorems.Variance]
 ) -> Figure:

@@ -12,6 +12,7 @@ class Score(msgspec.Struct, frozen=True, omit_defaults=True):
     low: float
     high: float
     per: Literal["episode", "step"]
+    """What the figures are for. It is `step` in a task that never ends."""
     baseline: float | None = None
     """On a task: the same figure for the node's baseline, if it has one."""
     lead: tuple[float, float] | None = None
@@ -19,5 +20,6 @@ class Score(msgspec.Struct, frozen=True, omit_defaults=True):
     logged: float | None = None
     """On a log: the same figure for the controller that made it."""
     verdict: Literal["better", "worse", "unknown"] | None = None
+    """On a log: how the policy compares with that controller."""
     reason: str | None = None
     """Why the verdict is `unknown`."""

@@ -20,8 +20,9 @@ def write_report(
     out: str | os.PathLike[str] | None = None,
     topology: Topology | None = None,
 ) -> Path:
-    """Returns the page: by default report.html in the one folder, or else comparison.html.
+    """Writes the page of one run, or a comparison of several, and returns its path.
 
+    That is report.html in the one folder, or else comparison.html, unless `out` names another.
     A folder is a run, or holds runs. `topology`, if it is the one run's own, supplies its tasks.
     """
     given = [Path(folder) for folder in folders]

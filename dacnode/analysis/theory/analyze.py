@@ -11,7 +11,7 @@ from dacnode.topology.topology import Topology, load
 
 
 def analyze(topology: Topology | str | os.PathLike[str] | Mapping[str, Any]) -> Analysis:
-    """Print the result for its findings in words. It runs nothing, and writes nothing."""
+    """What theory predicts for a topology, without running it. Print the result to read it."""
     if find_spec("scipy") is None:
         raise InputError('analyze needs SciPy: run pip install ".[analysis]"')
     from dacnode.analysis.theory.finite import analyze_finite
