@@ -11,6 +11,7 @@ import gzip
 import itertools
 import math
 import sys
+from bisect import bisect
 from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
@@ -95,7 +96,7 @@ class Measured:
         """`unseen` are states of the program that the log may be too short to have."""
         links = range(len(states[0][1]))
         greens = [spells(states, link, GREEN) for link in links]
-        self.times = defaultdict(list)  # by what was timed: how long, and when
+        self.shortest = {}  # by what was timed: how long, and when
         for link in links:
             yellows, ambers = dict(spells(states, link, "yY")), spells(states, link, "u")
             amber_from = {end: start for start, end in ambers}
@@ -103,20 +104,22 @@ class Measured:
                 self._note(("green", link), end - start, end)
                 self._note(("yellow", link), yellows.get(end, end) - end, end)
                 self._note(("red-amber", link), start - amber_from.get(start, start), start)
-        gains = {time for link in links for time, _ in spells(states, link, "G")}
-        gains |= {start for each in greens for start, _ in each}
+        starts = {
+            letter: [[start for start, _ in each] for each in lit]
+            for letter, lit in (("g", greens), ("G", [spells(states, k, "G") for k in links]))
+        }
+        gains = sorted({math.inf}.union(*starts["g"], *starts["G"]))
         self.straight = set()  # pairs with no other green between them
-        for first, second in foes:
-            ends = [end for _, end in greens[first]]
-            for letters in GREEN, "G":
-                for start, _ in spells(states, second, letters):
-                    was_green = any(a < start < b for a, b in greens[first])
-                    end = max((end for end in ends if end <= start), default=None)
-                    if end is not None and not was_green:
-                        key = f"intergreen to {letters[-1]}", first, second
-                        self._note(key, start - end, start)
-                        if not any(end < time <= start - A_GREEN for time in gains):
-                            self.straight.add(key)
+        for (first, second), letter in itertools.product(foes, starts):
+            key, own = (f"intergreen to {letter}", first, second), greens[first]
+            ends = [end for _, end in own]
+            for start in starts[letter][second]:
+                over = bisect(ends, start)  # how many of the first's greens have ended
+                if over and not (over < len(own) and own[over][0] < start):
+                    end = ends[over - 1]
+                    self._note(key, start - end, start)
+                    if gains[bisect(gains, end)] > start - A_GREEN:
+                        self.straight.add(key)
         self.together = {
             (first, second, state[first] == state[second] == "G")
             for state in {state for _, state in states}.union(unseen)
@@ -126,23 +129,23 @@ class Measured:
 
     def _note(self, key, seconds, time):
         if math.isfinite(seconds):
-            self.times[key].append((seconds, time))
+            self.shortest[key] = min((seconds, time), self.shortest.get(key, (math.inf,)))
 
 
 def required(plan, key):
     """Between links that the plan keeps further apart, the first's shortest clearance."""
-    if key not in plan.times and len(key) == 2:
+    if key not in plan.shortest and len(key) == 2:
         return 0
     if key[0] == "green":
-        return min(A_GREEN, min(plan.times[key])[0])
+        return min(A_GREEN, plan.shortest[key][0])
     if len(key) == 2 or key in plan.straight:
-        return min(plan.times[key])[0]
-    return min((min(plan.times[each])[0] for each in plan.straight if each[1] == key[1]), default=0)
+        return plan.shortest[key][0]
+    return min((plan.shortest[each][0] for each in plan.straight if each[1] == key[1]), default=0)
 
 
 def traps(states, foes, yields, crossings):
     for (_, before), (time, after) in itertools.pairwise(states):
-        for turn, oncoming in foes:
+        for turn, oncoming in foes if "g" in before else ():
             awaited = (turn, oncoming) in yields or before[oncoming] == "G"
             ends = before[turn] == "g" and after[turn] in "yY"
             if ends and awaited and after[oncoming] in GREEN and oncoming not in crossings:
@@ -162,9 +165,8 @@ def faults(files, plan_log, logs):
         for signal, states in read_log(path).items():
             plan, own = plans[signal], Measured(states, foes[signal])
             found = list(traps(states, foes[signal], yields[signal], crossings[signal]))
-            for key, times in own.times.items():
-                (seconds, time), least = min(times), required(plan, key)
-                if seconds < least - SLACK:
+            for key, (seconds, time) in own.shortest.items():
+                if seconds < (least := required(plan, key)) - SLACK:
                     found.append(f"at {time:g} s, {key} is {seconds:g} s; the plan's is {least:g}")
             for first, second, protected in own.together:
                 if not {(first, second, protected), (first, second, True)} & plan.together:

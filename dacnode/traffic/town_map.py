@@ -16,7 +16,7 @@ _MOST_CORNERS = 8  # of one road
 
 def write_map(out: Path, net: Path, signals: Sequence[Signal] = ()) -> None:
     """A road is drawn along its outer lane, and a signal amid its stop lines."""
-    roads, stop_lines = {}, {}
+    roads, stop_lines = {}, dict[str, tuple[float, float]]()
     for edge, _ in top_elements(net):
         if edge.tag == "edge" and edge.get("function", "normal") == "normal":
             shapes = {

@@ -66,7 +66,7 @@ def _outcome(run: Run) -> Outcome:
         name: [own[node] for node in analysed.survivors if node in own]
         for name, own in curves.items()
     }
-    finals, rivals = {}, {}
+    finals, rivals = dict[str, float](), dict[str, float]()
     if run.traffic is not None:
         found += traffic_concerns(run.traffic)
         rivals = {name: each.mean for name, each in run.traffic.scores.items()}

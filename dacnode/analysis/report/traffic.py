@@ -46,9 +46,9 @@ def traffic_concerns(result: Comparison) -> Iterator[Concern]:
     rival, seeds = result.best_rival, len(result.traffic.get("seeds", ()))
     if locked := [f"{name} on {count}" for name, count in result.gridlocked.items() if count]:
         yield Concern(f"Gridlocks, in {counted(seeds, 'seed')}: {listed(locked)}.")
-    for mode, own in result.by_mode.items():
-        if rival and len(result.by_mode) > 1 and _standing(own, rival) == "behind":
-            yield Concern(f"The {mode} lose {_against(own, rival)}.")
+    for mode, delays in result.by_mode.items():
+        if rival and len(result.by_mode) > 1 and _standing(delays, rival) == "behind":
+            yield Concern(f"The {mode} lose {_against(delays, rival)}.")
     junctions = _costliest_first(result.by_junction)
     behind = [name for name in junctions if _standing(junctions[name], rival) == "behind"]
     if rival and behind:
@@ -121,8 +121,8 @@ def _junction_map(result: Comparison, town: TownMap) -> str:
         for name, own in junctions.items()
         if name in town.signals
     ]
-    colours = {"ahead": "sound", "behind": "down", None: 0}
-    key: dict[str, Colour] = {words: colours[standing] for standing, words in kinds.items()}
+    colours: dict[str | None, Colour] = {"ahead": "sound", "behind": "down", None: 0}
+    key = {words: colours[standing] for standing, words in kinds.items()}
     roads = {"road": list(town.roads.values())[:_MOST_ROADS]}
     caption = "Each signal under learned. The larger its dot, the more time is lost there in all."
     return card("Map", caption, drawn(Map(key, roads, dots)))
@@ -131,7 +131,7 @@ def _junction_map(result: Comparison, town: TownMap) -> str:
 def _road_map(result: Comparison, town: TownMap) -> str:
     used = {k: own for k, own in _costliest_first(result.by_road).items() if k in town.roads}
     roads: dict[str, list[list[Point]]] = {"road": []}
-    dots = []
+    dots: list[Dot] = []
     for name in list(used | town.roads)[:_MOST_ROADS]:
         own, shape = used.get(name), town.roads[name]
         kind = "road" if own is None else _ROAD_KINDS[bisect(_ROAD_LOSSES, own["learned"].mean)]
