@@ -12,6 +12,7 @@ import pytest
 import api_reference
 import dacnode
 from dacnode.topology import planner
+from pages import answers, page_of
 from support import ROOT, TOPOLOGIES, read_json
 
 DOCS = ROOT / "docs"
@@ -49,6 +50,7 @@ def test_the_tutorial_ends_with_the_readers_class_beating_its_thermostat():
     assert read_json("highway/result.json")["gap"] < 5
     for score in read_json("stores/evaluation.json")["nodes"].values():
         assert score["lead"][0] > 0.4 * abs(score["baseline"])
+    assert answers(page_of("stores"))["Is it better than its baseline?"][0] == "good"
     assert policy.act([4.5, 0.1, 5], greedy=True) == 1
     assert policy.act([4.5, 0.3, 13], greedy=True) == 0
 

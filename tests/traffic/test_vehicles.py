@@ -58,7 +58,9 @@ def test_vehicles_learn_to_leave_for_a_jam_and_daemons_among_them_learn_it_too()
         assert depot.act(free_ways(seconds), [True, True, False, False], greedy=True) == 0
     for name in "depot", "daemon-1", "daemon-2":
         assert Policy.load(f"run/node-{name}").stored.shared[FEATURES.index("much_slower")] < -0.5
-    assert logged("run/node-daemon-1", "adopted")
+    # It has those weights from the others, whether it copied them or mixed from the start.
+    assert any("vehicle" in each["neighbour"] for each in logged("run/node-daemon-1", "linked"))
+    assert read_json("run/node-daemon-1/result.json")["steps"] < 50
     roads = read_json("run/result.json")["by_road"]
     assert roads["entry"]["learned"]["people"] == roads["entry"]["shortest"]["people"] == 100
     jam = max(roads, key=lambda road: roads[road].get("shortest", {}).get("mean", 0))

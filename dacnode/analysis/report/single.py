@@ -75,8 +75,8 @@ def _tiles(analysed: Analysed) -> Iterator[tuple[str, str]]:
         yield "mean gap to the optimum", f"{analysed.mean_gap:.2f}%"
     elif analysed.returns:
         yield analysed.return_name, number(statistics.fmean(analysed.returns.values()))
-    if not _has_trained_nodes(analysed):
-        return
+    if not _has_trained_nodes(analysed) or (run.traffic and run.traffic.trip_time_interval):
+        return  # the few vehicles that have folders do not stand for the fleet
     states = Counter(node.state for node in run.nodes).most_common()
     yield "nodes: " + ", ".join(f"{n:,} {k}" for k, n in states), f"{len(run.nodes):,}"
     yield "steps per node", f"{statistics.fmean(k.last.steps for k in analysed.survivors):,.0f}"

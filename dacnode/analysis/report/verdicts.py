@@ -13,6 +13,7 @@ from dacnode.analysis.runs import NodeRun
 
 NEAR_OPTIMUM = 10.0  # percent
 _EARLY = 0.1  # of a node's steps
+_FEWEST_FOR_A_VERDICT = 3  # nodes
 _LEARNT, _BETTER = "Did it learn?", "Is it better than its baseline?"
 _HOW_TO_EVALUATE = "“dacnode evaluate FILE --policy RUN --report”"
 
@@ -53,7 +54,7 @@ def _by_gap(analysed: Analysed) -> Answer:
 
 
 def _by_return(analysed: Analysed) -> Answer:
-    """The nodes stand in for repeated runs, so one node alone gets figures and no verdict."""
+    """The nodes stand in for repeated runs, so one or two get figures and no verdict."""
     own = {node: last for node, last in analysed.returns.items() if node.acts}
     if not own:
         cause = "The rewards are those of the controller that it watched"
@@ -69,7 +70,7 @@ def _by_return(analysed: Analysed) -> Answer:
     words += f"to {number(last)}."
     if analysed.return_per == "step":  # and all nodes may have had the same weather
         return Answer(_LEARNT, "plain", [words, "That follows the plant's conditions too."])
-    if len(own) == 1:
+    if len(own) < _FEWEST_FOR_A_VERDICT:
         return Answer(_LEARNT, "plain", [words])
     tone = _tone(*mean_and_interval(changes)[1:])
     verdict = {"good": "Yes", "bad": "No", "plain": "Not clearly"}[tone]
@@ -90,7 +91,7 @@ def _by_evaluation(analysed: Analysed) -> Answer | None:
     if not pairs:
         return None
     (score, _), figures = pairs[0], [(score.mean, rival) for score, rival in pairs]
-    if score.baseline is None:
+    if score.lead is None:
         verdicts = [each.verdict for each, _ in pairs]
         agreed = verdicts[0] if len(set(verdicts)) == 1 else "unknown"
         question = "Is it better than the logged controller?"
@@ -103,10 +104,9 @@ def _by_evaluation(analysed: Analysed) -> Answer | None:
             return Answer(question, "plain", [*tally, *list(reasons)[:2]])
         tone: Tone = "good" if agreed == "better" else "bad"
         return Answer(question, tone, [_compared(figures, tone, score.per, "the log's")])
-    leads = [mean - rival for mean, rival in figures]
-    lead, low, high = mean_and_interval(leads)
-    if len(pairs) == 1 and score.lead:
-        low, high = score.lead
+    # The mean of the nodes' intervals holds even if they all had the same weather.
+    low, high = np.mean([each.lead for each, _ in pairs if each.lead], 0).tolist()
+    lead = (low + high) / 2
     tone = _tone(low, high)
     method = f"Both were run from the same seeds. The lead is {with_reach(lead, high)}."
     return Answer(_BETTER, tone, [_compared(figures, tone, score.per, "the baseline's"), method])
