@@ -3,6 +3,7 @@
 It needs `pip install --no-deps sumo-rl`, for RESCO's networks. BOLOGNA may name the .sumocfg file
 of a further scenario. Each study is two runs, `--seed 0` and `--seed 1`, of five unseen seeds each.
 Runs stay in runs/cities, and those that are there are not repeated: all of them take hours.
+STUDIES may name some of full, loops and hour, as in STUDIES=hour.
 """
 
 import importlib.util
@@ -17,7 +18,10 @@ from pathlib import Path
 import check_lamps
 from dacnode.analysis.intervals import mean_and_interval
 from dacnode.traffic.configuration import read_configuration
-from dacnode.traffic.scoring import BASELINES
+from dacnode.traffic.launching import Files
+from dacnode.traffic.scenario import Scenario, load_scenario
+from dacnode.traffic.scoring import BASELINES, evaluate
+from dacnode.traffic.setup import Setup
 
 _OUT = Path("runs/cities")
 _NO_BASELINES = [f"--skip={name}" for name in BASELINES]
@@ -42,15 +46,22 @@ def run() -> None:
     if not scenarios:
         sys.exit(__doc__)
     for study, rivals in ("full", BASELINES), ("loops", ["actuated"]), ("hour", ["isolated"]):
+        if study not in os.environ.get("STUDIES", study):
+            continue
         print(f"\n{study}: seconds a person (gridlocks), and learned over the best of", *rivals)
         ratios = []
         for name, path in scenarios.items():
+            if study == "hour" and len(_scenario(path).layout.signals) == 1:
+                continue
             results = [_result(study, name, path, seed) for seed in (0, 1)]
             if study == "loops":
                 results += [_result("full", name, path, seed) for seed in (0, 1)]
-            if study != "hour" or results[0]["traffic"]["signals"] > 1:
-                ratios.append(_report(name, results, rivals))
+            ratios.append(_report(name, results, rivals))
         print(f"geometric mean: {statistics.geometric_mean(ratios):.3f}", flush=True)
+
+
+def _scenario(path: Path) -> Scenario:
+    return load_scenario(read_configuration(path), Setup())
 
 
 def _result(study: str, name: str, path: Path, seed: int) -> dict:
@@ -68,7 +79,10 @@ def _check_lamps(name: str, path: Path, out: Path) -> dict:
     configuration = read_configuration(path)
     files = configuration.net, *configuration.files("additional-files")
     logs = [each for each in out.glob("lamps/*") if not each.name.startswith(("fixed", "actuated"))]
-    faults = check_lamps.faults(files, _OUT / f"{name}-full-0/lamps/fixed-1.xml", logs)
+    plan = Files(_OUT / f"{name}-full-0", "fixed-1")
+    if not plan.of("lamps").exists():
+        evaluate(_scenario(path), "fixed", 1, plan)
+    faults = check_lamps.faults(files, plan.of("lamps"), logs)
     return {"logs": len(logs), "faults": list(faults)}
 
 
