@@ -81,6 +81,8 @@ class Scorer:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
+    """The exact values of one node's recorded policies, by its steps."""
+
     node: NodeRun
     steps: Floats
     values: Floats

@@ -16,6 +16,8 @@ _NEVER = -math.inf
 
 
 class Spell(NamedTuple):
+    """A stretch of time in which a link had one health."""
+
     start: float
     end: float
     health: Health

@@ -21,6 +21,8 @@ ENDINGS = "done", "stopped", "failed", "crashed"
 
 
 class LinkRow(Struct, gc=False):
+    """One link, as its listener saw it at one moment."""
+
     alive: bool
     weight: float
     received: int
@@ -62,6 +64,8 @@ class Row(Struct, gc=False, kw_only=True):
 
 
 class Event(Struct, gc=False):
+    """A line of node.log."""
+
     time: float
     level: str
     node: str
@@ -109,6 +113,8 @@ class _OwnResult(Struct):
 
 @dataclass(frozen=True, eq=False)
 class NodeRun:
+    """All that one node's folder holds. `last` is its latest state."""
+
     folder: Path
     described: Description
     history: list[Row]
@@ -175,6 +181,8 @@ class NodeRun:
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A run's nodes, in the topology's order."""
+
     folder: Path
     nodes: list[NodeRun]
     traffic: Comparison | None

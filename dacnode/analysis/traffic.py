@@ -15,7 +15,7 @@ class TownMap(Struct, kw_only=True):
     signals: dict[str, tuple[float, float]]
 
 
-class Estimate(Struct):
+class SeedMean(Struct):
     """A mean over seeds, and its 95% interval if there were two or more."""
 
     mean: float
@@ -25,7 +25,7 @@ class Estimate(Struct):
     """Whom the mean is over, on one seed. For a road, its vehicles."""
 
 
-class Margin(Estimate, kw_only=True):
+class Margin(SeedMean, kw_only=True):
     """The seconds by which one controller is ahead of another, paired by seed."""
 
     ahead: str
@@ -39,24 +39,24 @@ class Comparison(Struct):
     traffic: dict[str, Any] = {}
     delay: dict[str, float | None] = {}
     delay_per: str = "vehicle"
-    delay_interval: dict[str, Estimate] = {}
-    trip_time_interval: dict[str, Estimate] = {}
+    delay_interval: dict[str, SeedMean] = {}
+    trip_time_interval: dict[str, SeedMean] = {}
     margins: list[Margin] = []
     gridlocked: dict[str, int] = {}
     unfinished: dict[str, float] = {}
-    by_mode: dict[str, dict[str, Estimate]] = {}
-    by_junction: dict[str, dict[str, Estimate]] = {}
-    by_approach: dict[str, dict[str, dict[str, Estimate]]] = {}
-    by_road: dict[str, dict[str, Estimate]] = {}
+    by_mode: dict[str, dict[str, SeedMean]] = {}
+    by_junction: dict[str, dict[str, SeedMean]] = {}
+    by_approach: dict[str, dict[str, dict[str, SeedMean]]] = {}
+    by_road: dict[str, dict[str, SeedMean]] = {}
 
     @property
     def measure(self) -> str:
         return "trip time" if self.trip_time_interval else f"delay per {self.delay_per}"
 
     @property
-    def scores(self) -> dict[str, Estimate]:
+    def scores(self) -> dict[str, SeedMean]:
         """By controller, the best first. Release 0.1 kept no intervals."""
-        means = {name: Estimate(delay) for name, delay in self.delay.items() if delay is not None}
+        means = {name: SeedMean(delay) for name, delay in self.delay.items() if delay is not None}
         known = self.trip_time_interval or self.delay_interval or means
         return dict(sorted(known.items(), key=lambda each: each[1].mean))
 

@@ -16,6 +16,8 @@ _PER_LINK = "loss", "burst", "delay", "jitter", "duplicate", "reorder"
 
 
 class FaultyLink:
+    """Loses, delays and repeats the messages on one link, as the topology's `faults` ask."""
+
     def __init__(self, faults: Faults, sender: str, receiver: str, seed: int) -> None:
         values: dict[str, float] = {key: getattr(faults, key) for key in _PER_LINK}
         for link in faults.links:

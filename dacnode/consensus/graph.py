@@ -6,6 +6,8 @@ Edge = tuple[str, str]  # sender, receiver
 
 
 class Graph:
+    """Nodes, and the one-way links from each sender to its receivers."""
+
     def __init__(self, names: Sequence[str], edges: Iterable[Edge]) -> None:
         self.names = list(names)
         self.index = {name: number for number, name in enumerate(names)}

@@ -30,6 +30,8 @@ class Part:
 
 
 class Mixer:
+    """Works out the share that each node gives to each neighbour when it mixes."""
+
     def __init__(
         self,
         graph: Graph,

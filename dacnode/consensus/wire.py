@@ -41,6 +41,8 @@ class Refused(Exception):
 
 
 class Header(msgspec.Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """All that a message says besides its values. docs/wire.md has each field."""
+
     fleet: Whole
     layout: Whole
     sender: str

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dacnode.daemon.daemon import Daemon
-from dacnode.daemon.supervised import Supervisor
+from dacnode.daemon.launcher import Launcher
 from dacnode.node.journal import Record
 from dacnode.topology.topology import Topology
 
@@ -23,10 +23,10 @@ def run_node(
     out: Path,
     reread: Callable[[], Topology],
     show: Callable[[Record], None],
-    supervisor_line: int | None,
+    launcher_line: int | None,
 ) -> None:
-    supervisor = None if supervisor_line is None else Supervisor(supervisor_line)
-    daemon = Daemon(topology, name, out, supervisor.tell if supervisor else show)
+    launcher = None if launcher_line is None else Launcher(launcher_line)
+    daemon = Daemon(topology, name, out, launcher.tell if launcher else show)
 
     async def serve() -> None:
         async with daemon.opened():
@@ -36,7 +36,7 @@ def run_node(
             # The command line has held SIGHUP back, and one that is pending now arrives.
             daemon.on_start = _release_hangups
             try:
-                await daemon.run(supervisor.start_signal(daemon) if supervisor else None)
+                await daemon.run(launcher.start_signal(daemon) if launcher else None)
             finally:  # the state is saved, and a late signal must not change the exit status
                 signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
                 for number in _SIGNALS:

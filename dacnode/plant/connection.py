@@ -101,7 +101,7 @@ class Connection:
             while True:
                 began = loop.time()
                 try:
-                    await self._stay(leaving)
+                    await self._stay_connected(leaving)
                 except aiomqtt.MqttError as error:
                     self._heed_cancellation()
                     if isinstance(error, HungUp) and not self._ever_joined.is_set():
@@ -115,7 +115,7 @@ class Connection:
                 raise self._failure from None
             raise
 
-    async def _stay(self, leaving: Callable[[], None]) -> None:
+    async def _stay_connected(self, leaving: Callable[[], None]) -> None:
         async with self._new_client(self._will) as client:
             self._client, self._qos = client, 0
             try:

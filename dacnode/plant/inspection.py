@@ -20,6 +20,8 @@ _PROBE_SECONDS = 5.0
 
 
 class Inspection:
+    """Takes one node's place at the broker, so that an `Inspector` can judge its plant."""
+
     def __init__(
         self,
         name: str,

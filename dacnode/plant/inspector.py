@@ -24,11 +24,15 @@ _MOST_FINDINGS = 20
 
 
 class Finding(NamedTuple):
+    """An error or a warning about a plant."""
+
     level: Level
     text: str
 
 
 class Inspector:
+    """Answers a plant as its node would, and notes what it does wrong."""
+
     def __init__(self, space: Space, mode: Mode, count: int, may_lack: bool = False) -> None:
         """A node with a baseline `may_lack` readings."""
         self.heard, self._may_lack = 0, may_lack

@@ -5,6 +5,8 @@ import time
 
 
 class Metronome:
+    """Spaces a plant's steps out to a node's `rate`."""
+
     def __init__(self, rate: float | None) -> None:
         self._period = 1 / rate if rate else 0.0
         self._due = 0.0

@@ -29,6 +29,8 @@ Place = tuple[str | None, int | None, int | None]
 
 
 class Topics(NamedTuple):
+    """The MQTT topics of one node."""
+
     observation: str
     position: str
     action: str
@@ -41,6 +43,8 @@ class Topics(NamedTuple):
 
 
 class Message(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What every message of the protocol has."""
+
     version: Literal[1]
 
 
@@ -85,6 +89,8 @@ class Status(Message, frozen=True, kw_only=True):
 
 
 class Refused(InputError):
+    """A plant's message breaks the protocol."""
+
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.code = code

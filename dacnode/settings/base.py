@@ -35,7 +35,7 @@ def is_import_path(text: str) -> bool:
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
+    """A map in a topology file. It is frozen, and refuses unknown keys."""
 
 
 class Kind(Settings, frozen=True, tag_field="kind"):

@@ -38,6 +38,8 @@ HostPort = Annotated[
 
 
 class NodeSettings(Learning, frozen=True, kw_only=True):
+    """One entry of `nodes`, merged over `defaults`."""
+
     env: Env
     rate: Positive | None = None
     address: Address | None = None
@@ -49,6 +51,8 @@ class NodeSettings(Learning, frozen=True, kw_only=True):
 
 
 class GraphSettings(Settings, frozen=True):
+    """The `graph` key: who listens to whom."""
+
     kind: GraphKind | None = None
     edges: list[Edge] | None = None
     schedule: list[list[Edge]] | None = None
@@ -66,12 +70,16 @@ class GraphSettings(Settings, frozen=True):
 
 
 class Mixing(Settings, frozen=True):
+    """The `mixing` key: how neighbours' weights are averaged."""
+
     influence: dict[Name, Positive] | None = None
     matrix: list[list[Probability]] | None = None
     gossip: bool = False
 
 
 class Network(Settings, frozen=True):
+    """The `network` key: the timing and size of messages."""
+
     timeout: Annotated[float, Meta(ge=0.01, le=86_400)] = 5
     start_timeout: NonNegative = 15
     interval: Annotated[float, Meta(ge=0.001, le=3600)] = 0.05
@@ -82,6 +90,8 @@ class Network(Settings, frozen=True):
 
 
 class Fairness(Settings, frozen=True):
+    """The `fairness` key, which favours the worst-off task."""
+
     strength: Annotated[float, Meta(ge=0, le=50)] = 2
     weighting: ImportPath | None = None
 
@@ -108,6 +118,8 @@ class Partition(Settings, frozen=True, kw_only=True):
 
 
 class Crash(Settings, frozen=True):
+    """A node dies at `at`, and may start again at `restart`, with no checkpoint if `wipe`."""
+
     node: Name
     at: NonNegative
     restart: NonNegative | None = None
@@ -115,6 +127,8 @@ class Crash(Settings, frozen=True):
 
 
 class Faults(Settings, frozen=True):
+    """The `faults` key: what is made to go wrong, for an experiment."""
+
     loss: Probability = 0
     burst: Annotated[float, Meta(ge=1, le=1e9)] = 1
     delay: NonNegative = 0
@@ -127,6 +141,8 @@ class Faults(Settings, frozen=True):
 
 
 class Security(Settings, frozen=True):
+    """The `security` key."""
+
     keys: FilePath | None = None
     insecure: bool = False
 

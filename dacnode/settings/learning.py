@@ -61,6 +61,8 @@ class Taper(Settings, frozen=True):
 
 
 class Critic(Settings, frozen=True):
+    """The `critic` key."""
+
     features: Features | None = None
     private_features: Features | None = None
     shared: bool | None = None
@@ -71,6 +73,8 @@ class Critic(Settings, frozen=True):
 
 
 class Actor(Settings, frozen=True):
+    """The `actor` key."""
+
     features: Features | None = None
     shared_states: list[State] | None = None
     shared_features: list[Index | Name] | None = None
@@ -86,6 +90,8 @@ class Actor(Settings, frozen=True):
 
 
 class Traces(Settings, frozen=True):
+    """The `traces` key, which bounds the linear learner's traces."""
+
     ratio_cut: Positive | Literal["off"] | None = None
     follow_on_cap: Annotated[float, Meta(ge=1)] | Literal["off"] | None = None
 
@@ -109,6 +115,8 @@ class Safe(Settings, frozen=True):
 
 
 class Learning(Settings, frozen=True):
+    """Those of a node's settings that decide how it learns and acts."""
+
     baseline: ImportPath | FilePath | None = None
     safe: Safe | None = None
     hold: Annotated[int, Meta(ge=1, le=1_000_000)] = 1

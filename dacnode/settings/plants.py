@@ -47,6 +47,8 @@ class Mqtt(Observed, frozen=True, kw_only=True, tag="mqtt"):
 
 
 class Python(Observed, frozen=True, kw_only=True, tag="python", rename={"class_path": "class"}):
+    """A plant that is the user's own class."""
+
     class_path: ImportPath
     options: dict[str, Any] = {}
     mode: Literal["lockstep", "shadow"] = "lockstep"

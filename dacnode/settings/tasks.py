@@ -26,6 +26,8 @@ HighwayState = Annotated[int, Meta(ge=1, le=15)]
 
 
 class Highway(Kind, frozen=True, tag="highway"):
+    """The paper's task."""
+
     exit_stuck: Probability = 0.2
     exit_reward: Reward = -2.5
     exit_jump: Annotated[int, Meta(ge=1, le=14)] = 1

@@ -12,7 +12,7 @@ import msgspec
 from dacnode.basics import listed
 from dacnode.errors import InputError
 from dacnode.plant.access import broker_nodes, endpoint_of, mqtt_nodes, require_plain
-from dacnode.testbed.belongings import KEYS, Belongings, files_under
+from dacnode.testbed.dependencies import KEYS, Dependencies, files_under
 from dacnode.testbed.manifest import dump
 from dacnode.topology.topology import Topology
 
@@ -28,6 +28,8 @@ _RECIPE = "pyproject.toml", "setup.py", "README.md", "docker/Dockerfile"
 
 
 class Bundle:
+    """A topology made ready for containers, with all that has to go with it."""
+
     def __init__(
         self,
         topology: Topology,
@@ -38,7 +40,7 @@ class Bundle:
         """`host` gives the name at which the containers find a service."""
         self.warnings = topology.check()
         self.topology, self.host = topology, host
-        self.belongings = Belongings(topology, also)
+        self.dependencies = Dependencies(topology, also)
         self.services = {name: service_name(name) for name in topology.nodes}
         self.bounded = bool(topology.fleet.steps or topology.fleet.seconds)
         self.plants = broker_nodes(topology)
@@ -46,12 +48,12 @@ class Bundle:
         self.served = [name for name, env in mqtt_nodes(topology).items() if env.plant]
         self.serves_plants = self.has_broker and bool(self.served)
         self.build_arguments = {
-            "EXTRAS": ",".join(sorted(self.belongings.extras)),
+            "EXTRAS": ",".join(sorted(self.dependencies.extras)),
             "REQUIREMENTS": " ".join(map(_requirement, requirements)),
         }
         self.text = dump(self._document())
-        if self.belongings.foreign and not requirements:
-            modules = listed(sorted(self.belongings.foreign))
+        if self.dependencies.foreign and not requirements:
+            modules = listed(sorted(self.dependencies.foreign))
             self.warnings.append(f"the image will lack {modules}: name the packages with --pip")
         if topology.fleet.faults.crashes:
             self.warnings.append("faults.crashes is left to `up` and `simulate`: kill a container")
@@ -59,7 +61,7 @@ class Bundle:
     def digest(self) -> str:
         """Changes with the topology and its files, so that the containers are then made anew."""
         total = hashlib.sha256(self.text.encode())
-        for _, path in sorted(self.belongings.files.items()):
+        for _, path in sorted(self.dependencies.files.items()):
             with path.open("rb") as file:
                 total.update(hashlib.file_digest(file, "sha256").digest())
         return total.hexdigest()[:16]
@@ -70,7 +72,7 @@ class Bundle:
         return [own, f"--config={TOPOLOGY}", f"--out={RESULTS}", "--log-format=json"]
 
     def write_topology(self, folder: Path) -> None:
-        _copy(self.belongings.files, folder)
+        _copy(self.dependencies.files, folder)
         _readable_folder(folder, folder)
         (folder / "topology.yaml").write_text(self.text, encoding="utf-8")
         (folder / "topology.yaml").chmod(0o644)
@@ -86,7 +88,7 @@ class Bundle:
         }
         defaults = document["defaults"] = document.get("defaults") or {}
         for settings in document, defaults, *nodes.values():
-            self.belongings.repoint(settings)
+            self.dependencies.repoint(settings)
             for key in "address", "bind", "metrics":
                 settings.pop(key, None)
         defaults |= {"bind": f"tcp://0.0.0.0:{PEER_PORT}", "metrics": f"0.0.0.0:{METRICS_PORT}"}

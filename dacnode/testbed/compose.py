@@ -6,7 +6,6 @@ from typing import Any
 
 from dacnode.plant.access import endpoint_of
 from dacnode.settings.tasks import Highway, Log, Table
-from dacnode.testbed.belongings import KEYS
 from dacnode.testbed.bundle import (
     BROKER_CONFIG,
     BROKER_IMAGE,
@@ -20,6 +19,7 @@ from dacnode.testbed.bundle import (
     Bundle,
     write_image_source,
 )
+from dacnode.testbed.dependencies import KEYS
 from dacnode.testbed.manifest import MERGE, claim, dump
 from dacnode.topology.addresses import LOOPBACK
 from dacnode.topology.keys import file_name
@@ -98,7 +98,7 @@ def _prepare(bundle: Bundle, image: str, context: str) -> dict[str, Any]:
                     "target": f"{SECRETS}/{name}",
                     "read_only": True,
                 }
-                for name, path in bundle.belongings.secrets.items()
+                for name, path in bundle.dependencies.secrets.items()
             ),
         ],
     }

@@ -8,7 +8,6 @@ from typing import Any
 
 from dacnode.errors import InputError
 from dacnode.plant.access import credentials
-from dacnode.testbed.belongings import KEYS
 from dacnode.testbed.bundle import (
     BROKER_CONFIG,
     BROKER_IMAGE,
@@ -22,6 +21,7 @@ from dacnode.testbed.bundle import (
     Bundle,
     write_image_source,
 )
+from dacnode.testbed.dependencies import KEYS
 from dacnode.testbed.manifest import claim, dump
 from dacnode.topology.certificates import FLEET_PUBLIC, FleetKey
 from dacnode.topology.keys import key_path, make_keys
@@ -34,6 +34,8 @@ _BYTES_PER_PARAMETER = 200  # the learner's vectors, queued messages and a check
 
 
 class Manifests:
+    """Writes a fleet as Kubernetes objects."""
+
     def __init__(self, bundle: Bundle, fleet: str, image: str) -> None:
         if (size := len(bundle.text.encode())) > MOST_TOPOLOGY_BYTES:
             raise InputError(
@@ -182,7 +184,7 @@ class Manifests:
                 }
         items = [{"key": key, "path": path} for key, path in self._key_files(name).items()]
         if name in bundle.plants:
-            items += [{"key": key, "path": key} for key in bundle.belongings.secrets]
+            items += [{"key": key, "path": key} for key in bundle.dependencies.secrets]
             if variable := bundle.topology.fleet.mqtt.password_env:
                 source = {"secretKeyRef": {"name": own, "key": "mqtt.password"}}
                 container["env"] = [{"name": variable, "valueFrom": source}]
@@ -243,7 +245,7 @@ class Manifests:
         files = {key: keys / file for key, file in self._key_files(name).items()}
         data = {}
         if name in bundle.plants:
-            files |= bundle.belongings.secrets
+            files |= bundle.dependencies.secrets
             if bundle.topology.fleet.mqtt.password_env:
                 data["mqtt.password"] = (self._password or "").encode()
         try:

@@ -31,6 +31,8 @@ _NO_TIME = 0.001
 
 
 class Child:
+    """One node's process."""
+
     def __init__(self, process: subprocess.Popen[bytes], line: socket.socket) -> None:
         self.process, self.line = process, line
         self.ready = asyncio.Event()

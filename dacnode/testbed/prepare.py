@@ -6,8 +6,8 @@ from pathlib import Path
 from dacnode.plant.access import broker_nodes
 from dacnode.storage.files import write_whole
 from dacnode.storage.folder import NodeFolder
-from dacnode.testbed.belongings import KEYS
 from dacnode.testbed.bundle import RESULTS, SECRETS, TOPOLOGY, USER, service_name
+from dacnode.testbed.dependencies import KEYS
 from dacnode.topology.certificates import FLEET_PUBLIC, FLEET_SECRET, FleetKey
 from dacnode.topology.keys import key_path, make_keys
 from dacnode.topology.topology import Topology, load

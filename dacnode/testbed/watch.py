@@ -26,6 +26,8 @@ _MOST_BYTES = 4_000_000
 
 
 class Target(NamedTuple):
+    """A node whose status is to be fetched."""
+
     endpoint: Endpoint | None
     expected: dict[str, str]
     """What the answer must say for it to be this node's."""

@@ -14,6 +14,8 @@ LOOPBACK = "127.0.0.1"
 
 
 class Endpoint(NamedTuple):
+    """A host and a port."""
+
     host: str
     port: int
 
@@ -43,6 +45,8 @@ class Endpoint(NamedTuple):
 
 
 class Endpoints(NamedTuple):
+    """Where one node listens, and where others reach it."""
+
     address: Endpoint
     """Where its neighbours connect."""
     bind: Endpoint

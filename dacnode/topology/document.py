@@ -33,6 +33,8 @@ class Map(dict[str, Any]):
 
 
 class Items(list[Any]):
+    """A list that knows the line that each item came from."""
+
     __slots__ = ("lines", "source")
 
     def __init__(self, source: str = "") -> None:

@@ -14,6 +14,8 @@ _KEY_LENGTH = 40
 
 
 class Keys(NamedTuple):
+    """One node's secret key, and the public keys that it checks others by."""
+
     secret: bytes
     public: dict[str, bytes]
     """This node's and its neighbours'."""

@@ -63,7 +63,7 @@ function coloursOf(key) {
 
 // Each takes a figure and the width, and returns its key, its height without that, and its options.
 const kinds = {
-  lines({ x, y, lines, marks, small }) {
+  line({ x, y, lines, marks, small }) {
     const placed = ([a, b]) => [a, b === null ? null : Math.max(b, y.floor ?? -Infinity)];
     [x, y] = [x, y].map((axis, side) => ({ ...axis, log: axis.log && isWide(lines, (at) => placed(at)[side]) }));
     const opacity = Math.min(0.15, 0.5 / lines.length);
@@ -117,7 +117,7 @@ const kinds = {
     };
   },
 
-  bars({ axis, bars }, width) {
+  bar({ axis, bars }, width) {
     const figure = ({ mean, high }) => written(mean, axis.unit) + (high === null ? "" : ` ±${written(Number((high - mean).toPrecision(2)))}`);
     const stroke = colourOf("ink");
     const whisker = (_, api) => {
@@ -202,7 +202,7 @@ const kinds = {
     };
   },
 
-  cells({ key, across, columns, rows, cells }, width) {
+  cell({ key, across, columns, rows, cells }, width) {
     const [colours, ink] = [coloursOf(key), colourOf("ink")];
     const data = cells.flatMap((row, y) => row.map((_, x) => [x, y]));
     const cellAt = (index) => cells[data[index][1]][data[index][0]];
@@ -292,7 +292,7 @@ function draw(chart, figure, width) {
     textStyle: { fontFamily: "system-ui, sans-serif", fontSize: FONT_SIZE },
     legend: {
       left: 0, top: 0, padding: 2, itemWidth: 12, itemHeight: 12, itemGap: 10, icon: "roundRect",
-      selectedMode: figure.kind === "lines",
+      selectedMode: figure.kind === "line",
       data: key.map(({ name, color }) => ({ name, itemStyle: { color, opacity: 1, borderWidth: 0 } })),
       textStyle: { color: ink, width: width - 30, overflow: "truncate" },
     },

@@ -8,7 +8,16 @@ import numpy as np
 from dacnode.analysis.curves import Curve, median_and_band
 from dacnode.analysis.intervals import mean_and_interval
 from dacnode.analysis.report.document import Answer, card, document, drawn, keyed_table, table
-from dacnode.analysis.report.figures import Axis, Bar, Bars, Line, Lines, banded, level, points
+from dacnode.analysis.report.figures import (
+    Axis,
+    Bar,
+    BarChart,
+    Line,
+    LineChart,
+    banded,
+    horizontal_line,
+    points,
+)
 from dacnode.analysis.report.groups import Outcome, grouped
 from dacnode.analysis.report.learning import ERRORS, GAP, VALUE, steps_axis
 from dacnode.analysis.report.wording import number, shown, varied_keys, with_reach
@@ -101,7 +110,7 @@ def _finals(groups: Groups, measure: str) -> str:
             figures = [each.rivals[rival] for each in group if rival in each.rivals]
             bars.append(Bar(f"{place + 1}: {rival}", *mean_and_interval(figures), "unheard"))
     caption = "The mean over each group's runs, with its 95% interval."
-    return card("At the end", caption, drawn(Bars(Axis(measure, unit=_unit(measure)), bars)))
+    return card("At the end", caption, drawn(BarChart(Axis(measure, unit=_unit(measure)), bars)))
 
 
 def _curves(groups: Groups) -> Iterator[str]:
@@ -114,8 +123,8 @@ def _curves(groups: Groups) -> Iterator[str]:
         ]
         if lines:
             if name == "value" and len(optima) == 1:
-                lines.append(level("optimum", min(optima), lines))
-            yield card(title, caption, drawn(Lines(steps_axis(bool(optima)), axis, lines)))
+                lines.append(horizontal_line("optimum", min(optima), lines))
+            yield card(title, caption, drawn(LineChart(steps_axis(bool(optima)), axis, lines)))
 
 
 def _over_seeds(label: str, curves: Sequence[Curve], colour: int) -> Line:

@@ -61,11 +61,13 @@ class Dot(Struct, frozen=True):
     size: float = 1.0
 
 
-class Figure(Struct, frozen=True, tag_field="kind", tag=str.lower):
+class Figure(
+    Struct, frozen=True, tag_field="kind", tag=lambda name: name.removesuffix("Chart").lower()
+):
     """Any of those below."""
 
 
-class Lines(Figure, frozen=True):
+class LineChart(Figure, frozen=True):
     """Curves over one pair of axes."""
 
     x: Axis
@@ -75,14 +77,14 @@ class Lines(Figure, frozen=True):
     small: bool = False
 
 
-class Bars(Figure, frozen=True):
+class BarChart(Figure, frozen=True):
     """Horizontal bars, from the top down."""
 
     axis: Axis
     bars: Sequence[Bar]
 
 
-class Network(Figure, frozen=True):
+class NetworkChart(Figure, frozen=True):
     """Each arrow is a sender, a listener, an entry of `key`, and a tip."""
 
     key: dict[str, Colour]
@@ -90,7 +92,7 @@ class Network(Figure, frozen=True):
     arrows: Sequence[tuple[str, str, str, str]]
 
 
-class Timeline(Figure, frozen=True):
+class TimelineChart(Figure, frozen=True):
     """Each spell is a lane's number, a start, an end, an entry of `key`, and a tip."""
 
     key: dict[str, Colour]
@@ -99,7 +101,7 @@ class Timeline(Figure, frozen=True):
     spells: Sequence[tuple[int, float, float, str, str]]
 
 
-class Cells(Figure, frozen=True):
+class CellChart(Figure, frozen=True):
     """Each cell is an entry of `key`, a strength from 0 to 1, and its text."""
 
     key: dict[str, Colour]
@@ -109,7 +111,7 @@ class Cells(Figure, frozen=True):
     cells: Sequence[Sequence[tuple[str, float, str]]]
 
 
-class Map(Figure, frozen=True):
+class MapChart(Figure, frozen=True):
     """`roads` are listed under their entry of `key`."""
 
     key: dict[str, Colour]
@@ -123,7 +125,7 @@ def points(x: Floats, y: Floats) -> list[Point]:
     return [(float(f"{a:.7g}"), float(f"{b:.5g}")) for a, b in pairs]
 
 
-def level(label: str, figure: float, beside: Sequence[Line]) -> Line:
+def horizontal_line(label: str, figure: float, beside: Sequence[Line]) -> Line:
     """A horizontal line, with a point wherever the last of the others has one."""
     return Line(label, [(x, figure) for x, _ in beside[-1].points], "ink", "dashed")
 

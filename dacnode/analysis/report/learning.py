@@ -8,7 +8,15 @@ import numpy as np
 from dacnode.analysis.curves import Curve, mean_curve, measured, on_one_grid
 from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.document import card, drawn
-from dacnode.analysis.report.figures import Axis, Line, Lines, Mark, banded, level, points
+from dacnode.analysis.report.figures import (
+    Axis,
+    Line,
+    LineChart,
+    Mark,
+    banded,
+    horizontal_line,
+    points,
+)
 from dacnode.analysis.runs import NodeRun
 
 VALUE = Axis("value")
@@ -87,7 +95,7 @@ def _takeover_card(analysed: Analysed) -> str:
         curves = [(steps, counts) for steps, counts in (np.array(t, float).T for t in tables)]
         lines.append(Line(cause, points(*mean_curve(curves)), colour))
     caption = "The steps so far for which the baseline had to take charge, by cause, per node."
-    figure = Lines(steps_axis(False), Axis("steps taken over"), lines)
+    figure = LineChart(steps_axis(False), Axis("steps taken over"), lines)
     return card("Take-overs", caption, drawn(figure))
 
 
@@ -96,7 +104,7 @@ def _fleet_figure(
     curves: Mapping[NodeRun, Curve],
     axis: Axis,
     reference: tuple[str, float] | None = None,
-) -> Lines:
+) -> LineChart:
     """A node that was lost ends in a mark, and is no part of the mean."""
     counted = {node: curve for node, curve in curves.items() if not node.is_lost} or curves
     lost = [node for node in curves if node.is_lost][:_LINES_UP_TO]
@@ -113,6 +121,6 @@ def _fleet_figure(
         label = "mean over nodes" if lines else f"node {next(iter(curves)).name}"
         lines.append(Line(label, points(steps, rows.mean(0))))
     if reference is not None:
-        lines.append(level(*reference, lines))
+        lines.append(horizontal_line(*reference, lines))
     marks = [Mark(f"node {k.name} {k.state}", own[k].points[-1], "down") for k in lost]
-    return Lines(steps_axis(bool(analysed.scored)), axis, lines, marks)
+    return LineChart(steps_axis(bool(analysed.scored)), axis, lines, marks)

@@ -6,7 +6,7 @@ from itertools import groupby
 from dacnode.analysis.links import BAD_LOSS, LinkRun
 from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.document import card, drawn
-from dacnode.analysis.report.figures import Axis, Colour, Dot, Network, Timeline
+from dacnode.analysis.report.figures import Axis, Colour, Dot, NetworkChart, TimelineChart
 from dacnode.analysis.report.layout import layout
 from dacnode.basics import counted
 
@@ -45,7 +45,7 @@ def network_card(analysed: Analysed) -> str:
     ]
     caption = f"{counted(len(links), 'link')} at the end, each from a node to one that listens."
     caption += f" {len(drawable):,} are drawn." * (len(drawable) < len(links))
-    return card("Network", caption, drawn(Network(_LINK_KEY | _NODE_KEY, nodes, arrows)))
+    return card("Network", caption, drawn(NetworkChart(_LINK_KEY | _NODE_KEY, nodes, arrows)))
 
 
 def timeline_card(analysed: Analysed) -> str:
@@ -69,7 +69,7 @@ def timeline_card(analysed: Analysed) -> str:
             lanes.append(("partition", [(cut["at"], until, "partition", tip)]))
     lanes += [(link.name, list(_spells(link, began, ended))) for link in links]
     virtual = run.nodes[0].described.driver == "simulator"
-    figure = Timeline(
+    figure = TimelineChart(
         _LINK_KEY | _EVENT_KEY,
         Axis("seconds" + " (virtual)" * virtual, span=(0, length)),
         [name for name, _ in lanes],

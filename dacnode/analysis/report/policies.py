@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.document import card, drawn, keyed_table, notice, side_by_side, table
-from dacnode.analysis.report.figures import Axis, Bar, Bars
+from dacnode.analysis.report.figures import Axis, Bar, BarChart
 from dacnode.analysis.report.policy_curves import policy_curves
 from dacnode.analysis.report.policy_table import policy_table
 from dacnode.analysis.report.wording import number
@@ -28,7 +28,9 @@ def evaluation_card(analysed: Analysed) -> str:
                 bars.append(Bar(f"its {whose}", figure, colour="unheard"))
     caption = f"The saved policies on {kept.topology}, learning nothing, with 95% intervals."
     caption += f" These are the first {len(scores)} nodes." * (len(scores) < len(kept.nodes))
-    return card("Evaluation", caption, drawn(Bars(Axis(f"reward per {scores[0][1].per}"), bars)))
+    return card(
+        "Evaluation", caption, drawn(BarChart(Axis(f"reward per {scores[0][1].per}"), bars))
+    )
 
 
 def policy_cards(analysed: Analysed) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dacnode.analysis.report.figures import Axis, Line, Lines, points
+from dacnode.analysis.report.figures import Axis, Line, LineChart, points
 from dacnode.analysis.report.wording import number
 from dacnode.analysis.runs import NodeRun
 from dacnode.basics import Floats
@@ -13,7 +13,7 @@ _MOST_INPUTS_TRIED, _MOST_PANELS, _MOST_LINES, _POINTS = 64, 8, 12, 41
 _SPREADS = 2  # each side of an input's centre, where its range was not kept
 
 
-def policy_curves(node: NodeRun) -> tuple[list[Lines], str] | None:
+def policy_curves(node: NodeRun) -> tuple[list[LineChart], str] | None:
     """The panels and their caption, if the policy reads a vector whose usual values are known."""
     policy = node.policy() if node.described.space.size else None
     if policy is None or (ranges := _ranges(policy)) is None:
@@ -34,7 +34,7 @@ def policy_curves(node: NodeRun) -> tuple[list[Lines], str] | None:
         name = policy.names.inputs[place] if policy.names.inputs else f"input {place}"
         lines = [Line(k, points(values, responses[:, n]), n) for n, k in enumerate(labels)]
         panels.append(
-            Lines(Axis(f"{name} (usually {number(usual[place], 3)})"), axis, lines, small=True)
+            LineChart(Axis(f"{name} (usually {number(usual[place], 3)})"), axis, lines, small=True)
         )
     caption = (
         f"What node {node.name} does as one input changes, with the others at their usual values."

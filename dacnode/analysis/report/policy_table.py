@@ -3,7 +3,7 @@
 import numpy as np
 
 from dacnode.analysis.curves import Scorer, spread
-from dacnode.analysis.report.figures import Cells, Colour
+from dacnode.analysis.report.figures import CellChart, Colour
 from dacnode.analysis.runs import NodeRun, Run
 from dacnode.basics import Floats
 
@@ -11,7 +11,7 @@ _MOST_COLUMNS, _MOST_CELLS, _MOST_ROWS = 500, 6000, 200
 _CHECKED_UP_TO = 600  # cells
 
 
-def policy_table(run: Run, scorer: Scorer) -> tuple[Cells, str] | None:
+def policy_table(run: Run, scorer: Scorer) -> tuple[CellChart, str] | None:
     """The figure and its caption, for the nodes whose task looks like the first one's."""
     space = run.nodes[0].described.space
     if not isinstance(space.actions, int):
@@ -63,7 +63,7 @@ def _weights(node: NodeRun) -> Floats | None:
     return np.array(weights)
 
 
-def _actions(tables: dict[NodeRun, Floats], scorer: Scorer) -> tuple[Cells, str]:
+def _actions(tables: dict[NodeRun, Floats], scorer: Scorer) -> tuple[CellChart, str]:
     described = next(iter(tables)).described
     space, count = described.space, described.space.action_count
     highway = described.settings.get("env", {}).get("kind") == "highway"
@@ -85,7 +85,7 @@ def _actions(tables: dict[NodeRun, Floats], scorer: Scorer) -> tuple[Cells, str]
     caption = "The likeliest action in each state. The paler the cell, the less certain."
     caption += " ✕ marks an action that is not optimal for that node's own task." * marked
     numbers = [str(state + space.first_state) for state in range(states)]
-    return Cells(key, "state", numbers, [node.name for node in tables], cells), caption
+    return CellChart(key, "state", numbers, [node.name for node in tables], cells), caption
 
 
 def _mistakes(node: NodeRun, chosen: np.ndarray, scorer: Scorer) -> np.ndarray:
@@ -97,7 +97,7 @@ def _mistakes(node: NodeRun, chosen: np.ndarray, scorer: Scorer) -> np.ndarray:
     return np.asarray(shortfall > 1e-9 * np.abs(values).max())
 
 
-def _signed(weights: dict[NodeRun, Floats]) -> tuple[Cells, str]:
+def _signed(weights: dict[NodeRun, Floats]) -> tuple[CellChart, str]:
     table = np.nan_to_num(np.array(list(weights.values()))[:, :_MOST_COLUMNS])
     largest = float(np.abs(table).max(initial=0)) or 1
     key: dict[str, Colour] = {"for the action": 0, "against it": 1}
@@ -113,4 +113,4 @@ def _signed(weights: dict[NodeRun, Floats]) -> tuple[Cells, str]:
         else "The actor's weights, shared ones first."
     )
     rows = [node.name for node in weights]
-    return Cells(key, "feature" if names else "weight", columns, rows, cells), caption
+    return CellChart(key, "feature" if names else "weight", columns, rows, cells), caption

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 
 from dacnode.analysis.report.attention import Concern
 from dacnode.analysis.report.document import Answer, Tone, card, drawn, keyed_table
-from dacnode.analysis.report.figures import Axis, Bar, Bars, Colour, Dot, Map, Point
+from dacnode.analysis.report.figures import Axis, Bar, BarChart, Colour, Dot, MapChart, Point
 from dacnode.analysis.report.wording import share_of
-from dacnode.analysis.traffic import Comparison, Estimate, Margin, TownMap
+from dacnode.analysis.traffic import Comparison, Margin, SeedMean, TownMap
 from dacnode.basics import counted, listed
 
 _MOST_ROWS, _MOST_ROADS, _MOST_DOTS = 1000, 20_000, 200
@@ -16,7 +16,7 @@ _ROAD_LOSSES = 10, 60  # seconds a vehicle
 _ROAD_KINDS = "under 10 s lost", "10 to 60 s lost", "over 60 s lost"
 _ROAD_KEY: dict[str, Colour] = dict(zip(_ROAD_KINDS, ("sound", "lossy", "down"), strict=True))
 
-Estimates = Mapping[str, Estimate]  # by controller
+SeedMeans = Mapping[str, SeedMean]  # by controller
 
 
 def who_won(result: Comparison) -> Answer:
@@ -35,7 +35,7 @@ def who_won(result: Comparison) -> Answer:
     return Answer("Is it better than its rivals?", tone, sentences)
 
 
-def _margin(margin: Margin, scores: Estimates) -> str:
+def _margin(margin: Margin, scores: SeedMeans) -> str:
     finding = "the margin is real" if margin.real else "that may be chance"
     finding = "one seed cannot tell whether that is real" if margin.low is None else finding
     lead = f"{_seconds(margin)} s{share_of(margin.mean, scores[margin.behind].mean)}"
@@ -70,7 +70,7 @@ def traffic_cards(result: Comparison, town: TownMap | None) -> Iterator[str]:
     ]
     title = "Trip time" if result.trip_time_interval else "Delay"
     caption = f"The mean over {seeds}, with its 95% interval. Less is better."
-    yield card(title, caption, drawn(Bars(Axis(f"{result.measure}, s"), bars)))
+    yield card(title, caption, drawn(BarChart(Axis(f"{result.measure}, s"), bars)))
     if town is not None:
         yield _road_map(result, town) if result.by_road else _junction_map(result, town)
     rows = [_controller(result, name) for name in result.scores]
@@ -94,7 +94,7 @@ def _controller(result: Comparison, name: str) -> dict[str, str]:
     return row | ({"gridlocks": str(result.gridlocked[name])} if name in result.gridlocked else {})
 
 
-def _places_card(kind: str, places: Mapping[str, Estimates], controllers: list[str]) -> str:
+def _places_card(kind: str, places: Mapping[str, SeedMeans], controllers: list[str]) -> str:
     who, one = ("vehicles", "vehicle") if kind == "road" else ("people", "person")
     rows = [
         {kind: name, who: f"{own['learned'].people:,.0f}"}
@@ -125,7 +125,7 @@ def _junction_map(result: Comparison, town: TownMap) -> str:
     key = {words: colours[standing] for standing, words in kinds.items()}
     roads = {"road": list(town.roads.values())[:_MOST_ROADS]}
     caption = "Each signal under learned. The larger its dot, the more time is lost there in all."
-    return card("Map", caption, drawn(Map(key, roads, dots)))
+    return card("Map", caption, drawn(MapChart(key, roads, dots)))
 
 
 def _road_map(result: Comparison, town: TownMap) -> str:
@@ -143,19 +143,19 @@ def _road_map(result: Comparison, town: TownMap) -> str:
                 Dot(name, ((x + u) / 2, (y + v) / 2), kind, f"{name}: {listed(figures)}", 0)
             )
     caption = "The time that a vehicle loses on each road under learned. Grey roads were not used."
-    return card("Map", caption, drawn(Map(_ROAD_KEY, roads, dots)))
+    return card("Map", caption, drawn(MapChart(_ROAD_KEY, roads, dots)))
 
 
-def _lost(own: Estimates) -> float:
+def _lost(own: SeedMeans) -> float:
     return own["learned"].mean * own["learned"].people
 
 
-def _costliest_first(places: Mapping[str, Estimates]) -> dict[str, Estimates]:
+def _costliest_first(places: Mapping[str, SeedMeans]) -> dict[str, SeedMeans]:
     used = (name for name, own in places.items() if "learned" in own)
     return {name: places[name] for name in sorted(used, key=lambda name: -_lost(places[name]))}
 
 
-def _standing(own: Estimates, rival: str | None) -> str | None:
+def _standing(own: SeedMeans, rival: str | None) -> str | None:
     """Of learned, if the two intervals do not overlap."""
     learned, other = own.get("learned"), own.get(rival or "")
     if learned is None or other is None or learned.high is None or other.high is None:
@@ -165,11 +165,11 @@ def _standing(own: Estimates, rival: str | None) -> str | None:
     return "ahead" if lead > reach else "behind" if lead < -reach else None
 
 
-def _against(own: Estimates, rival: str | None) -> str:
+def _against(own: SeedMeans, rival: str | None) -> str:
     beside = f", against {own[rival].mean:.1f} s under {rival}" if rival and rival in own else ""
     return f"{own['learned'].mean:.1f} s each{beside}"
 
 
-def _seconds(estimate: Estimate) -> str:
+def _seconds(estimate: SeedMean) -> str:
     reach = "" if estimate.high is None else f" ±{estimate.high - estimate.mean:.1f}"
     return f"{estimate.mean:.1f}{reach}"

@@ -15,6 +15,8 @@ _DENSE_UP_TO = 200
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
+    """How one strongly connected part of a graph mixes."""
+
     members: list[str]
     influence: Floats
     """ȳ, the left eigenvector."""

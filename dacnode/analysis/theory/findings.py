@@ -17,6 +17,8 @@ _WIDTH = 100
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that theory says of a topology, and what to change."""
+
     id: str
     """`section.name`. Unlike the wording, it is stable."""
     level: Level
@@ -28,6 +30,8 @@ class Finding:
 
 @dataclass(repr=False)
 class Analysis:
+    """What `analyze` returns."""
+
     findings: list[Finding] = field(default_factory=list)
     figures: dict[str, Any] = field(default_factory=dict)
     """By section, as plain numbers, lists and dicts."""

@@ -18,6 +18,8 @@ _FAINTEST = 1e-12  # of the features' largest squared singular value
 
 @dataclass(eq=False)
 class Group:
+    """Nodes with the same task and settings, which are analysed once."""
+
     plan: LinearPlan
     part: Hashable
     nodes: list[str] = field(default_factory=list)

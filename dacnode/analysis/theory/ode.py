@@ -16,6 +16,8 @@ _HORIZON = 1e7  # times the time in which the first logit moves by 1
 
 @dataclass(frozen=True, eq=False)
 class Path:
+    """The actor's weights along a solution of the ODE."""
+
     times: Floats
     weights: Floats
     """A row per time."""
@@ -29,6 +31,8 @@ class Path:
 
 
 class LimitOde:
+    """What the actors follow as their steps shrink (eqs. 29 and 30)."""
+
     def __init__(self, fleet: Fleet) -> None:
         self.fleet = fleet
         rules = [group.plan.rule for group in fleet.groups]

@@ -23,6 +23,8 @@ Indices = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class FeatureMap:
+    """Turns an observation into a linear learner's features."""
+
     size: int
     width: int
     """How many features are active at once."""

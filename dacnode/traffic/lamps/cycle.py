@@ -24,6 +24,8 @@ Shown = tuple[str, float]  # a state, and for how long
 
 
 class Change(NamedTuple):
+    """The phases by which a program goes from one green to the next."""
+
     before: str
     between: tuple[Shown, ...]
     after: str

@@ -16,6 +16,8 @@ _PERIOD = "30"  # SUMO keeps every passage of a period, and searches them at eac
 
 
 class Loop(NamedTuple):
+    """One induction loop."""
+
     lane: str
     place: float
     distance: float

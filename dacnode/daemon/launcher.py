@@ -15,7 +15,9 @@ from dacnode.node.journal import Record
 _PATIENCE_SECONDS = 5
 
 
-class Supervisor:
+class Launcher:
+    """The socket that a node inherits from `dacnode up`, if that started it."""
+
     def __init__(self, descriptor: int) -> None:
         self._line = socket.socket(fileno=descriptor)
         self._line.set_inheritable(False)

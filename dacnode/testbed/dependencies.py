@@ -26,7 +26,9 @@ _MANIFESTS = "compose.yaml", "fleet.yaml"
 _LEFT_BEHIND = "__pycache__", "keys", ".*", "*.secret", "*.so", "*.pyd"
 
 
-class Belongings:
+class Dependencies:
+    """The files, secrets and packages that a topology needs on another machine."""
+
     def __init__(self, topology: Topology, also: Sequence[Path] = ()) -> None:
         self.files: dict[str, Path] = {}
         """By the path that each is to have beside the topology."""
