@@ -24,6 +24,10 @@ class SeedMean(Struct):
     people: float = 0.0
     """Whom the mean is over, on one seed. For a road, its vehicles."""
 
+    def __str__(self) -> str:
+        reach = "" if self.high is None else f" ±{self.high - self.mean:.1f}"
+        return f"{self.mean:.1f}{reach}"
+
 
 class Margin(SeedMean, kw_only=True):
     """The seconds by which one controller is ahead of another, paired by seed."""
@@ -31,6 +35,12 @@ class Margin(SeedMean, kw_only=True):
     ahead: str
     behind: str
     real: bool
+
+    @property
+    def finding(self) -> str:
+        if self.low is None:
+            return "one seed cannot tell whether that is real"
+        return "the margin is real" if self.real else "that may be chance"
 
 
 class Comparison(Struct):

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dacnode.analysis.report.wording import shortened
 from dacnode.analysis.summary import aligned
+from dacnode.analysis.traffic import Margin, SeedMean
 from dacnode.basics import counted
 
 _COLUMNS = {
@@ -60,12 +62,9 @@ def _controllers(result: Mapping[str, Any], names: list[str]) -> str:
     return aligned(rows)
 
 
-def _verdict(margin: Mapping[str, Any]) -> str:
-    if margin["low"] is None:
-        finding = "one seed cannot tell whether that is real"
-    else:
-        finding = "the margin is real" if margin["real"] else "that may be chance"
-    return f"{margin['ahead']} is {_estimate(margin)} s ahead of {margin['behind']}: {finding}"
+def _verdict(stored: Mapping[str, Any]) -> str:
+    margin = Margin(**stored)
+    return f"{margin.ahead} is {margin} s ahead of {margin.behind}: {margin.finding}"
 
 
 def _approaches(result: Mapping[str, Any], names: list[str]) -> str:
@@ -78,16 +77,10 @@ def _approaches(result: Mapping[str, Any], names: list[str]) -> str:
     every.sort(key=lambda each: -each[2]["learned"]["mean"] * each[2]["learned"]["people"])
     rows = [["junction", "approach", *names]]
     for signal, road, delays in every[:_MOST_APPROACHES]:
-        rows.append([_cut(signal), _cut(road), *(_estimate(delays.get(name)) for name in names)])
+        place = (shortened(each, _LONGEST_ID) for each in (signal, road))
+        rows.append([*place, *(_estimate(delays.get(name)) for name in names)])
     return aligned(rows)
 
 
 def _estimate(figure: Mapping[str, Any] | None) -> str:
-    if figure is None:
-        return "–"
-    reach = "" if figure["high"] is None else f" ±{figure['high'] - figure['mean']:.1f}"
-    return f"{figure['mean']:.1f}{reach}"
-
-
-def _cut(name: str) -> str:
-    return name if len(name) <= _LONGEST_ID else name[: _LONGEST_ID - 1] + "…"
+    return "–" if figure is None else str(SeedMean(**figure))

@@ -9,7 +9,7 @@ from dacnode.analysis.curves import spread
 from dacnode.analysis.traffic import MAP_FILE, TownMap
 from dacnode.storage.files import write_json
 from dacnode.traffic.roads import Signal
-from dacnode.traffic.xml_files import top_elements
+from dacnode.traffic.xml_files import roads_in
 
 _MOST_CORNERS = 8  # of one road
 
@@ -17,13 +17,10 @@ _MOST_CORNERS = 8  # of one road
 def write_map(out: Path, net: Path, signals: Sequence[Signal] = ()) -> None:
     """A road is drawn along its outer lane, and a signal amid its stop lines."""
     roads, stop_lines = {}, dict[str, tuple[float, float]]()
-    for edge, _ in top_elements(net):
-        if edge.tag == "edge" and edge.get("function", "normal") == "normal":
-            shapes = {
-                lane.attrib["id"]: _corners(lane.attrib["shape"]) for lane in edge.iter("lane")
-            }
-            roads[edge.attrib["id"]] = spread(next(iter(shapes.values())), _MOST_CORNERS)
-            stop_lines |= {lane: shape[-1] for lane, shape in shapes.items()}
+    for edge in roads_in(net):
+        shapes = {lane.attrib["id"]: _corners(lane.attrib["shape"]) for lane in edge.iter("lane")}
+        roads[edge.attrib["id"]] = spread(next(iter(shapes.values())), _MOST_CORNERS)
+        stop_lines |= {lane: shape[-1] for lane, shape in shapes.items()}
     places = {}
     for signal in signals:
         lanes = (lane for link in signal.links for lane in link.entries)

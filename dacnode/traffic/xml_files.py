@@ -58,3 +58,10 @@ def write_elements(path: Path, root: str, elements: list[Element]) -> None:
     document = Element(root)
     document.extend(elements)
     ElementTree.ElementTree(document).write(path, "utf-8")
+
+
+def roads_in(net: Path) -> Iterator[Element]:
+    """Its edges, without crossings and the insides of junctions."""
+    for edge, _ in top_elements(net):
+        if edge.tag == "edge" and edge.get("function", "normal") == "normal":
+            yield edge

@@ -15,6 +15,7 @@ _SCRIPTS = "vendor/echarts.js", "charts.js", "page.js"
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 Tone = Literal["good", "bad", "plain"]
+VERDICTS: dict[Tone, str] = {"good": "Yes", "bad": "No", "plain": "Not clearly"}
 
 
 class Answer(NamedTuple):

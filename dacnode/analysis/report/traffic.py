@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping
 
 from dacnode.analysis.report.attention import Concern
-from dacnode.analysis.report.document import Answer, Tone, card, drawn, keyed_table
+from dacnode.analysis.report.document import VERDICTS, Answer, Tone, card, drawn, keyed_table
 from dacnode.analysis.report.figures import Axis, Bar, BarChart, Colour, Dot, MapChart, Point
 from dacnode.analysis.report.wording import share_of
 from dacnode.analysis.traffic import Comparison, Margin, SeedMean, TownMap
@@ -22,24 +22,21 @@ SeedMeans = Mapping[str, SeedMean]  # by controller
 def who_won(result: Comparison) -> Answer:
     scores, rival = result.scores, result.best_rival
     winner, best = next(iter(scores.items()))
-    sentences = [f"The least {result.measure} is that of {winner}: {_seconds(best)} s."]
+    sentences = [f"The least {result.measure} is that of {winner}: {best} s."]
     tone: Tone = "plain"
     margins = sorted(
         result.margins, key=lambda each: {each.ahead, each.behind} != {"learned", rival}
     )
     if margins and {margins[0].ahead, margins[0].behind} == {"learned", rival} and margins[0].real:
         tone = "good" if margins[0].ahead == "learned" else "bad"
-    verdict = {"good": "Yes", "bad": "No", "plain": "Not clearly"}[tone]
-    sentences[0] = f"{verdict if rival else 'No rival was run'}. {sentences[0]}"
+    sentences[0] = f"{VERDICTS[tone] if rival else 'No rival was run'}. {sentences[0]}"
     sentences += (_margin(each, scores) for each in margins)
     return Answer("Is it better than its rivals?", tone, sentences)
 
 
 def _margin(margin: Margin, scores: SeedMeans) -> str:
-    finding = "the margin is real" if margin.real else "that may be chance"
-    finding = "one seed cannot tell whether that is real" if margin.low is None else finding
-    lead = f"{_seconds(margin)} s{share_of(margin.mean, scores[margin.behind].mean)}"
-    return f"{margin.ahead} is {lead} ahead of {margin.behind}: {finding}."
+    lead = f"{margin} s{share_of(margin.mean, scores[margin.behind].mean)}"
+    return f"{margin.ahead} is {lead} ahead of {margin.behind}: {margin.finding}."
 
 
 def traffic_concerns(result: Comparison) -> Iterator[Concern]:
@@ -87,9 +84,9 @@ def traffic_cards(result: Comparison, town: TownMap | None) -> Iterator[str]:
 
 
 def _controller(result: Comparison, name: str) -> dict[str, str]:
-    row = {"controller": name, result.measure: _seconds(result.scores[name])}
+    row = {"controller": name, result.measure: str(result.scores[name])}
     if len(result.by_mode) > 1:
-        row |= {mode: _seconds(own[name]) for mode, own in result.by_mode.items() if name in own}
+        row |= {mode: str(own[name]) for mode, own in result.by_mode.items() if name in own}
     row |= {"unfinished": f"{result.unfinished[name]:.1f}"} if name in result.unfinished else {}
     return row | ({"gridlocks": str(result.gridlocked[name])} if name in result.gridlocked else {})
 
@@ -98,7 +95,7 @@ def _places_card(kind: str, places: Mapping[str, SeedMeans], controllers: list[s
     who, one = ("vehicles", "vehicle") if kind == "road" else ("people", "person")
     rows = [
         {kind: name, who: f"{own['learned'].people:,.0f}"}
-        | {controller: _seconds(own[controller]) for controller in controllers if controller in own}
+        | {controller: str(own[controller]) for controller in controllers if controller in own}
         for name, own in list(_costliest_first(places).items())[:_MOST_ROWS]
     ]
     caption = f"Seconds lost per {one}. Those where learned loses most in all come first."
@@ -168,8 +165,3 @@ def _standing(own: SeedMeans, rival: str | None) -> str | None:
 def _against(own: SeedMeans, rival: str | None) -> str:
     beside = f", against {own[rival].mean:.1f} s under {rival}" if rival and rival in own else ""
     return f"{own['learned'].mean:.1f} s each{beside}"
-
-
-def _seconds(estimate: SeedMean) -> str:
-    reach = "" if estimate.high is None else f" ±{estimate.high - estimate.mean:.1f}"
-    return f"{estimate.mean:.1f}{reach}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from dacnode.analysis.intervals import mean_and_interval
 from dacnode.analysis.report.analysed import Analysed
-from dacnode.analysis.report.document import Answer, Tone
+from dacnode.analysis.report.document import VERDICTS, Answer, Tone
 from dacnode.analysis.report.wording import number, share_of, with_reach
 from dacnode.analysis.runs import NodeRun
 
@@ -73,9 +73,8 @@ def _by_return(analysed: Analysed) -> Answer:
     if len(own) < _FEWEST_FOR_A_VERDICT:
         return Answer(_LEARNT, "plain", [words])
     tone = _tone(*mean_and_interval(changes)[1:])
-    verdict = {"good": "Yes", "bad": "No", "plain": "Not clearly"}[tone]
     rose = f"It rose at {sum(change > 0 for change in changes):,} of {len(own):,} nodes."
-    return Answer(_LEARNT, tone, [f"{verdict}. {words}", rose])
+    return Answer(_LEARNT, tone, [f"{VERDICTS[tone]}. {words}", rose])
 
 
 def is_it_better(analysed: Analysed) -> Answer | None:
@@ -133,7 +132,7 @@ def _compared(
     figures: Sequence[tuple[float, float]], tone: Tone | None, per: str, whose: str
 ) -> str:
     own, rival = np.mean(figures, 0).tolist()
-    opening = {"good": "Yes. It", "bad": "No. It", "plain": "Not clearly. It", None: "It"}[tone]
+    opening = f"{VERDICTS[tone]}. It" if tone else "It"
     side = "more" if own >= rival else "less"
     return (
         f"{opening} earns {number(own)} per {per} against {whose} {number(rival)}: "

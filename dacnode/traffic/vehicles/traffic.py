@@ -15,7 +15,7 @@ from dacnode.traffic.vehicles.journey import Fork, Journey
 from dacnode.traffic.vehicles.radio import Airwaves
 from dacnode.traffic.vehicles.reports import Reports
 from dacnode.traffic.vehicles.road_map import RoadMap
-from dacnode.traffic.xml_files import top_elements
+from dacnode.traffic.xml_files import roads_in
 
 LOOK_SECONDS = 2.0
 _UNEQUIPPED = "pedestrian", "bicycle", "tram", "ship", "subway", "cable_car", "rail"
@@ -42,8 +42,7 @@ class Roadway:
         """Each road's speed limit."""
         return {
             edge.attrib["id"]: max(float(lane.attrib["speed"]) for lane in edge.iter("lane"))
-            for edge, _ in top_elements(self.configuration.net)
-            if edge.tag == "edge" and edge.get("function", "normal") == "normal"
+            for edge in roads_in(self.configuration.net)
         }
 
 
