@@ -1,7 +1,6 @@
 """A node inside the user's own control loop."""
 
 import asyncio
-import concurrent.futures
 import contextlib
 import os
 import threading
@@ -11,7 +10,7 @@ from typing import Any
 
 from dacnode.api.simulate import TopologyLike, as_topology
 from dacnode.daemon.daemon import Daemon
-from dacnode.errors import RunError
+from dacnode.daemon.loan import Loan
 from dacnode.learning.observations import Mask
 from dacnode.learning.policy import Policy
 from dacnode.learning.space import Action, Observation
@@ -23,25 +22,23 @@ from dacnode.tasks.readings import checked_position
 class EmbeddedNode:
     """Call `begin`, then `act` and `learn` in turn. The exchange goes on between the calls."""
 
-    def __init__(
-        self, daemon: Daemon, lock: threading.Lock, ended: concurrent.futures.Future[None]
-    ) -> None:
-        self._daemon, self._lock, self._ended = daemon, lock, ended
-        self._encoding = daemon.plan.task.encoding
+    def __init__(self, daemon: Daemon, failures: list[Exception]) -> None:
+        self._daemon, self._node, self._agent = daemon, daemon.node, daemon.node.agent
+        self._encoding, self._failures = daemon.plan.task.encoding, failures
+        self._loan = Loan(daemon.host)
 
     @property
     def finished(self) -> bool:
         """Whether `steps` or `seconds` are used up. The node then acts, but learns no more."""
-        return self._daemon.node.finished
+        return self._node.finished
 
     def begin(self, observation: Observation, mask: Mask = None) -> None:
         """Starts an episode at this observation."""
-        seen = self._plain(observation)
-        self._call(lambda: self._daemon.node.agent.begin(seen, mask))
+        self._call(self._agent.begin, self._plain(observation), mask)
 
     def act(self) -> Action:
         """The action to apply now. It may be a trial, or the baseline's."""
-        action = self._call(self._daemon.node.agent.act)
+        action = self._call(self._agent.act)
         return action if self._encoding is None else self._encoding.own_action(action)
 
     def learn(
@@ -61,12 +58,12 @@ class EmbeddedNode:
         If another controller acted, give its `action`, and its `probability` if that is known.
         An action applied in place of the one that `act` chose counts as forced.
         """
-        agent, seen = self._daemon.node.agent, self._plain(observation)
+        agent, seen = self._agent, self._plain(observation)
         if action is not None and self._encoding is not None:
             action = self._encoding.action(action)
 
         def step() -> None:
-            if self.finished:
+            if self._node.finished:
                 agent.begin(seen, None if terminated or truncated else mask, first=False)
                 return
             agent.observe(
@@ -79,42 +76,28 @@ class EmbeddedNode:
                 probability=probability,
                 forced=forced,
             )
-            self._daemon.wake()
 
         self._call(step)
 
     def locate(self, position: Sequence[float] | Mapping[str, float]) -> None:
         """Says where the node is: in metres, or by `latitude` and `longitude`."""
-        point = checked_position(position)
-
-        def move() -> None:
-            self._daemon.node.agent.position = point
-            self._daemon.wake()
-
-        self._call(move)
+        self._call(setattr, self._agent, "position", checked_position(position))
 
     def status(self) -> dict[str, Any]:
         """The node's state and figures, with the keys of its entry in `result.json`."""
-        return self._call(lambda: status.status(self._daemon.node, self._daemon.loop.time()))
+        return self._call(status.status, self._node, self._daemon.loop.time())
 
     def policy(self) -> Policy:
         """A frozen copy of the policy that is in charge."""
-        return Policy(self._call(lambda: status.policy(self._daemon.node)))
+        return Policy(self._call(status.policy, self._node))
 
     def _plain(self, observation: Observation) -> Observation:
         return observation if self._encoding is None else self._encoding.observation(observation)
 
-    def _call[Answer](self, work: Callable[[], Answer]) -> Answer:
-        """Runs `work` on the daemon's thread, which owns the node for as long as it runs."""
-
-        async def call() -> Answer:
-            return work()
-
-        with self._lock:
-            if not self._ended.done():
-                return asyncio.run_coroutine_threadsafe(call(), self._daemon.loop).result()
-        self._ended.result()
-        return work()
+    def _call[Answer](self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+        if self._failures:
+            raise self._failures[0]
+        return self._loan.call(work, *arguments)
 
 
 @contextlib.contextmanager
@@ -133,35 +116,35 @@ def embed(
     topology = as_topology(topology, settings)
     folder = RUNS / Path(topology.source).stem if out is None else Path(out)
     daemon = Daemon(topology, str(node), folder, embedded=True)
-    started, lock = threading.Event(), threading.Lock()
-    ended: concurrent.futures.Future[None] = concurrent.futures.Future()
+    started = threading.Event()
+    nodes: list[EmbeddedNode] = []
+    failures: list[Exception] = []
 
     async def serve() -> None:
+        daemon.on_start = lambda: nodes.append(EmbeddedNode(daemon, failures))
         daemon.on_tick = started.set
-        failure = None
         try:
             async with daemon.opened():
                 await daemon.run()
         except Exception as error:
-            failure = error
-        while not lock.acquire(blocking=False):  # a call is on its way, and needs this loop
-            await asyncio.sleep(0)
-        ended.set_exception(failure) if failure else ended.set_result(None)
-        lock.release()
-        started.set()
+            failures.append(error)
+        finally:
+            for each in nodes:
+                each._loan.end()
+            started.set()
 
     thread = threading.Thread(target=asyncio.run, args=(serve(),), name="dacnode", daemon=True)
     thread.start()
     started.wait()
-    if ended.done():
-        ended.result()
-    embedded = EmbeddedNode(daemon, lock, ended)
+    if failures:
+        raise failures[0]
     try:
-        yield embedded
-        if embedded.finished:
+        yield nodes[0]
+        if nodes[0].finished:
             thread.join()
     finally:
-        with contextlib.suppress(RunError):
-            embedded._call(daemon.stop)
+        with contextlib.suppress(RuntimeError):  # it has ended, and its loop is closed
+            daemon.loop.call_soon_threadsafe(daemon.stop)
         thread.join()
-    ended.result()
+    if failures:
+        raise failures[0]

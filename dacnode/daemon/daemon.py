@@ -191,6 +191,7 @@ class Daemon:
         self._arrivals = Arrivals(self.name, began)
         self._arrivals.follow(self.topology.fleet)
         self.practice = Practice(self.node, self.wake, self.stop)
+        self.host = PlantHost(self.node, self.topology, self.log, self.wake, self.practice)
         self._transport.listen(self.node, self._arrivals, self.wake)
         self._transport.connect(self.topology)
         address = self._transport.endpoints.address
@@ -205,8 +206,7 @@ class Daemon:
             services.append(
                 serve_metrics(self.node, saver, metrics, self.topology, self.folder.path, self.log)
             )
-        env = self.plan.settings.env
-        host = PlantHost(self.node, self.topology, self.log, self.wake, self.practice)
+        env, host = self.plan.settings.env, self.host
         # Each kind of plant is imported on use, so that a node stays small.
         if isinstance(env, Mqtt) and not self._embedded:
             from dacnode.daemon.mqtt import MqttService

@@ -1,40 +1,37 @@
 """Steps the user's own class. While it is slow or failing, the node goes on exchanging."""
 
 import asyncio
-import time
 import traceback
-from collections import deque
 from typing import Any
 
 from dacnode.basics import digest, worth_logging
 from dacnode.daemon.host import PlantHost
-from dacnode.daemon.worker import Worker
+from dacnode.daemon.loan import Loan
+from dacnode.daemon.worker import Call, Worker
 from dacnode.errors import describe_failure
-from dacnode.learning.space import Action
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Python
-from dacnode.tasks.plant_class import PlantClass, first_reading, next_reading
+from dacnode.tasks.plant_class import ClassSteps, PlantClass
 from dacnode.tasks.readings import PlantAgent
 
 _FIRST_RETRY, _LONGEST_RETRY = 0.02, 5.0
 _CLOSE_SECONDS = 2.0
-_INSTANT, _TIMED_STEPS = 0.0005, 9
 
 
 class ClassService:
     """Makes the class, steps it on a thread of its own, and starts it again when it fails."""
 
     def __init__(self, host: PlantHost, settings: Python) -> None:
-        self._host, self._names = host, host.node.plan.task.names
-        self._class = PlantClass(settings, host.topology.folder)
+        self._host, self._class = host, PlantClass(settings, host.topology.folder)
         self._plant_agent = PlantAgent(host.node.agent, settings.mode, host.warn)
-        self._metronome = Metronome(host.node.plan.settings.rate)
-        self._worker = Worker(self._class.is_async)
+        self._metronome = Metronome(rate := host.node.plan.settings.rate)
+        self._awaits = rate is not None or self._class.is_async
+        self._worker, self._loan = Worker(self._class.is_async), Loan(host)
         self._device: Any = None
-        self._durations: deque[float] = deque(maxlen=_TIMED_STEPS)
+        self._stopping = False
 
     async def run(self) -> None:
-        host, failures, pause = self._host, 0, _FIRST_RETRY
+        host, failures, pause, failed_at = self._host, 0, _FIRST_RETRY, 0
         try:
             while self._wanted():
                 try:
@@ -44,12 +41,15 @@ class ClassService:
                     if worth_logging(failures):
                         self._report(error, "and starts again with reset", count=failures)
                     host.node.agent.in_episode = False
+                    if host.node.steps > failed_at:
+                        pause, failed_at = _FIRST_RETRY, host.node.steps
                     await asyncio.sleep(pause)
                     pause = min(2 * pause, _LONGEST_RETRY)
                 else:
-                    pause = _FIRST_RETRY
                     host.wake()
         finally:  # the node may end while an actuator is still being made safe
+            self._stopping = True
+            self._loan.end()
             closing = asyncio.create_task(self._close())
             try:
                 await asyncio.shield(closing)
@@ -58,33 +58,36 @@ class ClassService:
                 raise
 
     def _wanted(self) -> bool:
-        return self._host.node.steps < self._host.steps_allowed()
+        return not (self._stopping or self._host.node.finished)
 
     async def _step(self) -> None:
-        host, plant_agent, call = self._host, self._plant_agent, self._worker.call
+        node, worker = self._host.node, self._worker
         if self._device is None:
-            seed = digest(host.node.fleet.seed, host.node.name, host.node.steps)
-            await call(lambda: setattr(self, "_device", self._class.make(seed)))
-        if not plant_agent.agent.in_episode:
-            plant_agent.begin(first_reading(await call(self._device.reset), self._names))
-        if self._is_simulation():
-            await host.practice.catch_up()
-        await self._metronome.wait()
-        action = plant_agent.act()
-        seen = next_reading(await call(lambda: self._timed_step(action)), self._names)
+            seed = digest(node.fleet.seed, node.name, node.steps)
+            await worker.call(lambda: setattr(self, "_device", self._class.make(seed)))
+            self._steps = ClassSteps(self._device, self._plant_agent, node.plan.task.names)
+        if not self._awaits:
+            await worker.call(self._keep_stepping)
+            return
+        if node.agent.in_episode:
+            await self._metronome.wait()
+        returned = await worker.call(self._steps.next_call())
         if self._wanted():
-            plant_agent.observe(seen)
+            self._steps.take(returned)
 
-    def _timed_step(self, action: Action) -> Any:
-        began = time.monotonic()
-        returned = self._device.step(action)
-        self._durations.append(time.monotonic() - began)
-        return returned
+    def _keep_stepping(self) -> None:
+        """On the class's thread, which has nothing to wait for but the class."""
+        call = self._loan.call(self._next_call)
+        while call is not None:
+            call = self._loan.call(self._take, call())
 
-    def _is_simulation(self) -> bool:
-        """A class that keeps no time, by `rate` or by waiting in `step`, can wait for learning."""
-        timed = self._host.node.plan.settings.rate is not None or self._class.is_async
-        return not timed and sum(each < _INSTANT for each in self._durations) > _TIMED_STEPS / 2
+    def _next_call(self) -> Call | None:
+        return self._steps.next_call() if self._wanted() else None
+
+    def _take(self, returned: Any) -> Call | None:
+        if self._wanted():
+            self._steps.take(returned)
+        return self._next_call()
 
     async def _close(self) -> None:
         try:

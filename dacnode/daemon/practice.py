@@ -22,8 +22,7 @@ class Practice:
         self._next: asyncio.TimerHandle | None = None
         self._paused_until = 0.0
         self._pieces = 0
-        self._caught_up = asyncio.Event()
-        self._caught_up.set()
+        self._waiting: list[Callable[[], None]] = []
 
     def start(self) -> None:
         if self._next is None and self._node.learner.backlog >= 1:
@@ -45,12 +44,13 @@ class Practice:
             self._next.cancel()
             self._next = None
 
-    async def catch_up(self) -> None:
-        """For a plant that can wait: returns when little is left to learn."""
-        if self._node.learner.backlog > _SMALL_BACKLOG:
-            self._caught_up.clear()
-            self.resume()
-            await self._caught_up.wait()
+    def is_behind(self) -> bool:
+        return self._node.learner.backlog > _SMALL_BACKLOG
+
+    def catch_up(self, then: Callable[[], None]) -> None:
+        """For a plant that can wait: calls `then` when nothing is left to learn."""
+        self._waiting.append(then)
+        self.resume()
 
     def _piece(self) -> None:
         self._next = None
@@ -59,10 +59,10 @@ class Practice:
         except Exception as error:
             self._fail(error)
             return
-        if self._caught_up.is_set() and not self._node.finished:
+        if not (self._waiting or self._node.finished):
             self._give_way()
-        if self._node.learner.backlog <= _SMALL_BACKLOG:
-            self._caught_up.set()
+        while self._waiting and self._node.learner.backlog < 1:
+            self._loop.call_soon(self._waiting.pop())
         self._pieces += worked
         if worked and self._node.learner.backlog >= 1:
             self.start()

@@ -1,6 +1,5 @@
 """The one way in for steps from outside: it checks them, records them, and hands them on."""
 
-import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from dacnode.learning.policy import Policy
 
 Recorder = Callable[[dict[str, Any]], None]
+_MISSING = float("nan")
 
 
 class Agent:
@@ -134,41 +134,39 @@ class Agent:
             probability = self.probability
             forced = forced or not (action is None or same_action(space, applied, chosen))
         forced = forced or bool(self._forbidden and self._forbidden[applied])
-        reward = math.nan if reward is None and self.may_lack else _number(reward)
-        lacks_reward = self.may_lack and math.isnan(reward)
-        check_outcome(None if forced else probability, 0 if lacks_reward else reward, discount)
+        paid = _MISSING if reward is None and self.may_lack else _number(reward)
+        lacks_reward = self.may_lack and paid != paid
+        check_outcome(None if forced else probability, 0.0 if lacks_reward else paid, discount)
         seen = checked_observation(space, observation, self.may_lack)
-        forbidden = None if terminated else checked_mask(space, mask, may_be_empty=truncated)
+        forbidden = None if terminated else checked_mask(space, mask, truncated)
 
-        if self.record is not None and not (
-            self.may_lack and _lacks(self.observation, reward, seen)
-        ):
+        if self.record is not None and not (self.may_lack and _lacks(self.observation, paid, seen)):
             step = {"episode": self.progress.episodes, "state": _plain(self.observation)}
-            step |= {"action": _plain(applied), "reward": reward, "next_state": _plain(seen)}
+            step |= {"action": _plain(applied), "reward": paid, "next_state": _plain(seen)}
             step |= {"terminated": bool(terminated), "truncated": bool(truncated)}
             optional = {"probability": None if forced else probability}
             optional |= {"mask": _allowed(self._forbidden), "next_mask": _allowed(forbidden)}
             optional |= {"discount": discount, "forced": bool(forced) or None}
             self.record(step | {key: value for key, value in optional.items() if value is not None})
         chance = FORCED if forced else UNKNOWN if probability is None else probability
-        if not self._screen.admits(reward, terminated, seen, self.progress.steps):
-            reward, lacks_reward = math.nan, True
-        outcome = reward, 0.0 if terminated else USUAL if discount is None else discount
+        if not self._screen.admits(paid, terminated, seen, self.progress.steps):
+            paid, lacks_reward = _MISSING, True
+        discount = 0.0 if terminated else USUAL if discount is None else discount
         if lacks_reward and not self._supervised:
             if not (terminated or truncated):
                 self.learner.begin(seen, forbidden, False)
         elif not self._supervised:
             taken = applied if chosen is None else chosen
-            self.learner.observe(taken, chance, *outcome, seen, forbidden)
+            self.learner.observe(taken, chance, paid, discount, seen, forbidden)
         else:
             if chosen is None:
                 self.supervisor.watch(applied, chance)
             ends = terminated or truncated
-            self.supervisor.observe(applied, forced, *outcome, seen, forbidden, ends)
-        self.progress.count_step(self.progress.mean_reward if lacks_reward else reward)
+            self.supervisor.observe(applied, forced, paid, discount, seen, forbidden, ends)
+        self.progress.count_step(self.progress.mean_reward if lacks_reward else paid)
         self.observation, self._forbidden, self._chosen = seen, forbidden, None
         self.applied = applied
-        self.forced_steps += forced
+        self.forced_steps += bool(forced)
         if terminated or truncated:
             self.progress.end_episode()
             self.in_episode = False
@@ -191,7 +189,7 @@ def _number(reward: Any) -> float:
     """An environment may give its reward as an array of one number."""
     try:
         return float(reward.item() if isinstance(reward, np.ndarray) else reward)
-    except TypeError, ValueError, OverflowError:
+    except (TypeError, ValueError, OverflowError):  # fmt: skip
         raise InputError(f"the reward must be one number, not {reward!r:.60}") from None
 
 

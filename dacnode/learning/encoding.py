@@ -3,8 +3,6 @@
 It is data, so that a saved policy can carry it, and work where Gymnasium is not installed.
 """
 
-import functools
-import operator
 from typing import Any
 
 import numpy as np
@@ -80,13 +78,9 @@ class Encoding(Struct, frozen=True):
         return state
 
     def _vector(self, own: Observation) -> np.ndarray:
-        pieces = [
-            np.ravel(_at(own, part))
-            if part.first is None
-            else np.arange(part.size) == _category(own, part)
-            for part in self.parts
-        ]
-        return np.concatenate(pieces) if len(pieces) > 1 else pieces[0]
+        if len(self.parts) == 1:
+            return _numbers(own, self.parts[0])
+        return np.concatenate([_numbers(own, part) for part in self.parts])
 
 
 def _nested(values: dict[tuple[str | int, ...], Observation]) -> Observation:
@@ -100,7 +94,15 @@ def _nested(values: dict[tuple[str | int, ...], Observation]) -> Observation:
 
 
 def _at(own: Observation, part: Component) -> Observation:
-    return functools.reduce(operator.getitem, part.path, own)
+    for key in part.path:
+        own = own[key]
+    return own
+
+
+def _numbers(own: Observation, part: Component) -> np.ndarray:
+    if part.first is None:
+        return np.asarray(_at(own, part)).ravel()
+    return np.asarray(np.arange(part.size) == _category(own, part))
 
 
 def _category(own: Observation, part: Component) -> int:

@@ -1,5 +1,6 @@
 """The names of a task's inputs and actions."""
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,7 @@ from dacnode.errors import InputError
 from dacnode.learning.space import Action, Observation
 
 
+@functools.lru_cache(maxsize=16_384)  # a plant gives the same names at every step
 def name_key(name: str) -> str:
     """Names are the same if their keys are: `Next State`, `nextState` and `next_state`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", name.strip()).lower()
@@ -42,7 +44,7 @@ class Readings(np.ndarray):
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
-            return self.view(np.ndarray)[key]
+            return np.asarray(self)[key]
         place = self.places.get(key)
         if place is None and (place := self.places.get(name_key(key))) is None:
             raise InputError(f"there is no reading `{key}`; there are {', '.join(self.places)}")

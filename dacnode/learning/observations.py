@@ -12,6 +12,7 @@ from dacnode.learning.space import Observation, Space
 from dacnode.settings.base import MAX_READING
 
 Mask = Sequence[int] | np.ndarray | None
+_UNLIMITED = -np.inf, np.inf
 
 
 def checked_observation(
@@ -45,12 +46,22 @@ def checked_mask(space: Space, mask: Mask, may_be_empty: bool = False) -> bytes 
     raise InputError("the mask allows no action")
 
 
+def is_between(readings: Floats, low: Floats, high: Floats) -> bool:
+    """A missing reading is between its limits only if it has none."""
+    for value, least, most in zip(readings.tolist(), low.tolist(), high.tolist(), strict=True):
+        if not (least <= value <= most or (least, most) == _UNLIMITED):
+            return False
+    return True
+
+
 def _checked_state(space: Space, observation: Observation) -> int:
     assert space.states is not None
     try:
         state = operator.index(observation)
     except TypeError:
-        raise InputError(f"the state must be a whole number, not {observation!r:.40}") from None
+        if not (isinstance(observation, float | np.floating) and observation.is_integer()):
+            raise InputError(f"the state must be a whole number, not {observation!r:.40}") from None
+        state = int(observation)
     if not 0 <= state < space.states:
         raise InputError(f"state {state} is outside 0 to {space.states - 1}")
     return state
@@ -60,7 +71,7 @@ def _checked_numbers(space: Space, observation: Observation, may_lack: bool) -> 
     shape = (space.actions, len(space.features)) if space.features else (space.size,)
     try:
         numbers = np.array(observation, float, order="C", ndmin=1)
-    except TypeError, ValueError, OverflowError:
+    except (TypeError, ValueError, OverflowError):  # fmt: skip
         numbers = np.zeros(0)
     if numbers.shape != shape:
         wanted = " rows of ".join(map(str, shape))

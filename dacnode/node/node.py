@@ -78,7 +78,7 @@ class Node:
         rounds = Rounds(learner, self.pacing, neighbours, self.budget, lockstep, boot, log)
         self.rounds = rounds
         self.receive, self.advance, self.practise = rounds.receive, rounds.advance, rounds.practise
-        self.awaited, self.leave = rounds.awaited, rounds.leave
+        self.awaited, self.needs_turn, self.leave = rounds.awaited, rounds.needs_turn, rounds.leave
         self.join(membership, now)
         if snapshot is None:
             rounds.begin(now, 0, 0, 0, False)
@@ -108,7 +108,7 @@ class Node:
     @property
     def finished(self) -> bool:
         """Whether its own steps or seconds are used up. The fleet may still need it."""
-        return self.pacing.finished
+        return self.pacing.finished or self.pacing.has_all_steps()
 
     @property
     def settled(self) -> bool:

@@ -23,3 +23,4 @@ cdef class Pacing:
     cdef void _step(self, long long count)
     @cython.locals(quiet=double)
     cdef void _watch(self, double now)
+    cpdef bint has_all_steps(self) noexcept

@@ -69,8 +69,11 @@ class Pacing:
             self._step(min(count, most))
         if self.paced:
             self._watch(now)
-        if progress.steps >= self._most_steps or now >= self.ends_at():
+        if self.has_all_steps() or now >= self.ends_at():
             self.finished = True
+
+    def has_all_steps(self) -> bool:
+        return bool(self._progress.steps >= self._most_steps)
 
     def due_at(self, steps: int, now: float) -> float:
         """When `steps` more will be due."""

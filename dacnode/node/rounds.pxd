@@ -38,6 +38,7 @@ cdef class Rounds:
     @cython.locals(due=bint)
     cpdef bytes advance(self, double now, long long most_steps)
     cpdef bint practise(self) except -1
+    cpdef bint needs_turn(self) noexcept
     @cython.locals(link=Link)
     cpdef str awaited(self)
     cdef bytes _counted(self, bytes message, double now)

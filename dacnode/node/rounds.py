@@ -147,6 +147,10 @@ class Rounds:
         self._practised += 1
         return True
 
+    def needs_turn(self) -> bool:
+        """Whether steps from outside have filled the round, or ended the run."""
+        return self._is_full() or self._pacing.has_all_steps()
+
     def awaited(self) -> str | None:
         """A neighbour whose message is all that an unpaced node has to wait for."""
         if self._state == _WAITING and not self._pacing.paced:

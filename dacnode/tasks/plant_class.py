@@ -3,6 +3,7 @@
 import inspect
 import weakref
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from dacnode.tasks.declared import declared_names, declared_space
 from dacnode.tasks.readings import PlantAgent, Reading, plain
 from dacnode.tasks.task import Task, import_object, signature_of
 
-_IN_ORDER = "state", "reward", "terminated", "truncated"
 _FORMS = "states", "size", "low", "high", "features"
 
 
@@ -85,37 +85,78 @@ def class_task(settings: Python, folder: Path) -> Task:
     return Task(space, fingerprint, source=simulated, may_block=True, names=names)
 
 
-def first_reading(returned: Any, names: Names) -> Reading:
+class ClassSteps:
+    """Between a class and an agent: call what `next_call` gives, and `take` its result."""
+
+    def __init__(self, device: Any, plant_agent: PlantAgent, names: Names) -> None:
+        self._device, self._plant_agent, self._names = device, plant_agent, names
+        self._agent = plant_agent.agent
+
+    def next_call(self) -> Callable[[], Any]:
+        """`reset`, or `step` with an action that is chosen now."""
+        if self._agent.in_episode:
+            return partial(self._device.step, self._plant_agent.act())
+        return self._device.reset  # type: ignore[no-any-return]
+
+    def take(self, returned: Any) -> None:
+        if self._agent.in_episode:
+            self._plant_agent.observe(_next_reading(returned, self._names))
+        else:
+            self._plant_agent.begin(_first_reading(returned, self._names))
+            if not self._agent.in_episode:
+                raise InputError("reset returned an episode that has already ended")
+
+
+def _first_reading(returned: Any, names: Names) -> Reading:
     """A state, Gymnasium's (state, info), or a dict of a reading's fields, which has `state`."""
     match returned:
         case {"state": _}:
-            return _reading("reset", returned, names)
+            return _from_fields("reset", returned, names)
         case (state, Mapping() as info):
-            return _reading("reset", {"state": state, "mask": info.get("action_mask")}, names)
+            return Reading(state=names.observation(state), mask=info.get("action_mask"))
         case _:
-            return _reading("reset", {"state": returned}, names)
+            return Reading(state=names.observation(returned))
 
 
-def next_reading(returned: Any, names: Names) -> Reading:
-    """(state, reward), Gymnasium's five values or their first few, or a dict."""
+def _next_reading(returned: Any, names: Names) -> Reading:
+    """(state, reward), Gymnasium's five values or their first few, or a dict.
+
+    The agent checks the state, the reward and the mask.
+    """
     match returned:
+        case (state, reward):
+            return Reading(state=names.observation(state), reward=reward)
+        case (state, reward, terminated, truncated, Mapping() as info):
+            flags, mask = [terminated, truncated], info.get("action_mask")
+        case (state, reward, *flags) if len(flags) <= 2:
+            mask = None
         case Mapping():
-            fields = dict(returned)
-        case (_, _) | (_, _, _) | (_, _, _, _):
-            fields = dict(zip(_IN_ORDER, returned, strict=False))
-        case (*values, Mapping() as info) if len(values) == len(_IN_ORDER):
-            fields = dict(zip(_IN_ORDER, values, strict=True), mask=info.get("action_mask"))
+            return _from_fields("step", returned, names)
         case _:
             wanted = "(state, reward), (state, reward, terminated, truncated) or a dict"
             raise InputError(f"step must return {wanted}, not {returned!r:.60}")
-    return _reading("step", fields, names)
+    return Reading(
+        state=names.observation(state),
+        reward=reward,
+        mask=mask,
+        terminated=_flag(flags[0]),
+        truncated=len(flags) > 1 and _flag(flags[1]),
+    )
+
+
+def _flag(value: Any) -> bool:
+    if value not in (False, True):
+        raise InputError(
+            f"step's `terminated` and `truncated` are true or false, not {value!r:.60}"
+        )
+    return bool(value)
 
 
 def _builtins(value: Any) -> Any:
     return msgspec.to_builtins(value, enc_hook=plain)
 
 
-def _reading(method: str, fields: Mapping[str, Any], names: Names) -> Reading:
+def _from_fields(method: str, fields: Mapping[str, Any], names: Names) -> Reading:
     try:
         given = _builtins(
             {k: names.observation(v) if k == "state" else v for k, v in fields.items()}
@@ -133,26 +174,24 @@ class _Simulated:
     """On a virtual clock there is no waiting for a sensor to recover, so a failure ends the run."""
 
     def __init__(self, device: PlantClass, names: Names, agent: Agent, seed: int) -> None:
-        self._names = names
-        self._plant_agent = PlantAgent(agent, device.settings.mode)
-        self._device = self._guarded(device.make, seed)
-        if hasattr(self._device, "close"):
-            weakref.finalize(self, self._device.close)
+        self._progress = agent.progress
+        made = self._guarded(device.make, seed)
+        self._steps = ClassSteps(made, PlantAgent(agent, device.settings.mode), names)
+        if hasattr(made, "close"):
+            weakref.finalize(self, made.close)
 
     def run(self, count: int) -> bool:
-        for _ in range(count):
-            self._guarded(self._step)
+        self._guarded(self._step_until, self._progress.steps + count)
         return True
 
-    def _step(self) -> None:
-        plant_agent, device = self._plant_agent, self._device
-        if not plant_agent.agent.in_episode:
-            plant_agent.begin(first_reading(device.reset(), self._names))
-        plant_agent.observe(next_reading(device.step(plant_agent.act()), self._names))
+    def _step_until(self, end: int) -> None:
+        steps, progress = self._steps, self._progress
+        while progress.steps < end:
+            steps.take(steps.next_call()())
 
     def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
         except Exception as error:  # the class is the user's own code
-            step = self._plant_agent.agent.progress.steps
+            step = self._progress.steps
             raise RunError(f"the task failed at step {step}: {describe_failure(error)}") from error

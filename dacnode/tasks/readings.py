@@ -114,7 +114,8 @@ class PlantAgent:
         self._note(seen)
 
     def _note(self, seen: Reading) -> None:
-        self._state = seen.state if isinstance(seen.state, int) else None
+        state = self.agent.observation
+        self._state = state if isinstance(state, int) else None
         if seen.position is not None:
             self.agent.position = point_of(seen.position)
 

@@ -67,11 +67,11 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(fleet):
     for steps in 50, 100:
         command(*fleet.words("a"), f"--set=steps={steps}", "--set=checkpoint_every=100")
     SAVED.write_bytes(SAVED.read_bytes()[:-9])
+    # The second run may have saved once on its way, at whichever step it had reached.
+    earlier = checkpoint.decode(SAVED.with_suffix(".previous").read_bytes()).steps
     said = command(*fleet.words("a"), "--set=steps=120").stderr
-    assert (
-        "is damaged: its checksum is wrong; resuming from the one before" in said
-        and "resumed at step 5" in said
-    )
+    assert "is damaged: its checksum is wrong; resuming from the one before" in said
+    assert earlier >= 50 and f"resumed at step {earlier}," in said
 
     for path in SAVED, SAVED.with_suffix(".previous"):
         path.write_bytes(b"")

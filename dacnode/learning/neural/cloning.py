@@ -26,7 +26,10 @@ def clone(
     states, masks = states[rows], masks[rows]
     readings = np.asarray(states[:, None] == np.arange(space.states) if space.states else states)
     readings = readings.astype(np.float32)
-    codes = np.array(list(map(code.encode, actions[rows])), np.float32)
+    exact_codes = np.zeros((len(rows), code.size))
+    for action, row in zip(actions[rows], exact_codes, strict=True):
+        code.encode(action, row)
+    codes = exact_codes.astype(np.float32)
     inputs = readings.shape[1]
     scale = InputScale(np.zeros(inputs, np.float32), np.zeros(inputs, np.float32))
     scale.follow(readings, 1.0)

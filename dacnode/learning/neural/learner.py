@@ -66,7 +66,7 @@ class NeuralLearner(Learner):
         self.parameters = parameters = _first_parameters(layout, fleet_seed, initial)
         values, mixed = np.zeros(layout.shared_size), slice(layout.mixed_size)
         shared = SharedVector(values, layout.sections(neural.step), layout.shared_policy_size, 1.0)
-        super().__init__(layout.space, shared, Progress())
+        Learner.__init__(self, layout.space, shared, Progress())
         self.overlap, self.stretch = OVERLAP * settings.hold, _STRETCH
         self._reconciler = Reconciler(parameters[mixed], values[mixed], layout.first_positive)
         self._mixes = self._adoptions = 0
@@ -85,7 +85,7 @@ class NeuralLearner(Learner):
         )
         if shared.whole_size > shared.brief_size:
             self.trainer.tracker = Tracker(shared)
-        self._explorer = Explorer(code, self._random, settings.behavior)
+        self._explorer = Explorer(self._actor, self._random, settings.behavior)
         self._referee = Referee(layout, parameters)
         self._trials = Trials(code, self._random, settings.hold)
         self._fairness = fairness.FairWeight(
@@ -109,31 +109,32 @@ class NeuralLearner(Learner):
     def act(self) -> Action:
         actor, explorer = self._actor, self._explorer
         self._take_up_shared()
-        actor.look(self._reading, self._forbidden)
-        code = explorer.step(actor.standardised, self._observation, self._forbidden)
+        actor.look()
+        explores = explorer.step(self._observation, self._forbidden)
         # Before there is a policy, the explorer is all that returns can be about.
-        self._on_policy = code is None or not self.trainer.learning
-        if code is None:
-            code = actor.choose(self._random)
+        self._on_policy = not (explores and self.trainer.learning)
+        if not explores:
+            actor.choose(self._random)
         elif self._settings.behavior is None:
             self._since_burst = 0
-        self.probability = explorer.chance(actor.chance_of(code)) if actor.code.heads else UNKNOWN
-        return actor.action_of(code)
+        self.probability = explorer.chance(actor.chance()) if actor.code.heads else UNKNOWN
+        return actor.action()
 
     def act_beside(self, advice: Action) -> Action:
-        actor, trainer = self._actor, self.trainer
+        actor, trainer, code = self._actor, self.trainer, np.asarray(self._actor.chosen)
         self._take_up_shared()
-        actor.look(self._reading, self._forbidden)
-        own, advised = actor.choose(None), actor.code_of(advice)
-        self._advised = advised
-        chosen = advised
+        actor.look()
+        actor.choose(None)
+        own = code.copy()
+        actor.adopt(advice)
+        chosen = advised = self._advised = code.copy()
         boldness = trainer.boldness = self.boldness
         if boldness and trainer.learning and (own != advised).any():
-            gain = self._referee.advantage(actor.standardised, own, advised)
-            chosen = own if gain > trainer.margin() * (1 / boldness - 1) else advised
-        code = self._trials.vary(chosen, self._schedule.exploring, boldness, self._forbidden)
+            gain = self._referee.advantage(np.asarray(actor.standardised), own, advised)
+            chosen = own if gain > trainer.margin() * (1.0 / boldness - 1) else advised
+        code[:] = self._trials.vary(chosen, self._schedule.exploring, boldness, self._forbidden)
         self.probability = self._trials.chance if actor.code.heads else UNKNOWN
-        return advice if (code == advised).all() else actor.action_of(code)
+        return advice if (code == advised).all() else actor.action()
 
     def observe(
         self,
@@ -144,13 +145,14 @@ class NeuralLearner(Learner):
         observation: Observation,
         forbidden: bytes | None,
     ) -> None:
-        if discount == USUAL and self._discounts is not None:
+        if self._discounts is not None and discount == USUAL:
             discount = self.discount(observation)
-        memory, code = self.memory, self._actor.code_of(action)
+        memory, actor = self.memory, self._actor
+        actor.adopt(action)
         if self._schedule.advised:
             advised, self._advised = self._advised, None
-            np.asarray(memory.advice)[memory.newest] = code if advised is None else advised
-        memory.add_outcome(code, self._on_policy, reward, discount)
+            np.asarray(memory.advice)[memory.newest] = actor.chosen if advised is None else advised
+        memory.add_outcome(actor.chosen, self._on_policy, reward, discount)
         self._on_policy = False
         self._remember(observation, forbidden)
         self._watch_for_change(reward, discount == 0)
@@ -171,7 +173,7 @@ class NeuralLearner(Learner):
         moves = not (self._settings.actor.frozen or self.resting)
         share = moves * self._workload.actor_share(trainer.updates, self._schedule.fleet_share)
         self.progress.count_error(trainer.update(self._weight, share))
-        self._value += max(0.01, 1 / max(1, trainer.updates)) * (trainer.value - self._value)
+        self._value += max(0.01, 1.0 / max(1, trainer.updates)) * (trainer.value - self._value)
         return True
 
     def round_steps(self, fleet_steps: int) -> int:
@@ -259,8 +261,8 @@ class NeuralLearner(Learner):
 
     def _remember(self, observation: Observation, forbidden: bytes | None) -> None:
         self._observation, self._forbidden = observation, forbidden
-        self._reading = self._actor.reading(observation)
-        self.memory.add_observation(self._reading, forbidden)
+        self._actor.see(observation, forbidden)
+        self.memory.add_observation(self._actor.reading, forbidden)
 
     def _owe(self, steps: float) -> None:
         if self.memory.transitions >= BATCH:

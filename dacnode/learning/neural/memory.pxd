@@ -20,8 +20,8 @@ cdef class Memory:
     cdef readonly double[::1] returns, discounts
 
     @cython.locals(slot=Py_ssize_t)
-    cpdef void add_observation(self, const double[::1] reading, bytes forbidden) noexcept
-    cpdef void add_outcome(self, const double[::1] action, bint on_policy, double reward, double discount) noexcept
+    cpdef void add_observation(self, float[::1] reading, bytes forbidden) noexcept
+    cpdef void add_outcome(self, double[::1] action, bint on_policy, double reward, double discount) noexcept
     cpdef void judge(self, Py_ssize_t slot, bint on_policy) noexcept
     @cython.locals(slot=Py_ssize_t, total=double, discount=double, own=double, reward=double, limit=double)
     cpdef void draw(self, RandomNumbers random, int most_steps, double usual_discount) noexcept

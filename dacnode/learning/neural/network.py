@@ -12,7 +12,7 @@ import numpy as np
 from dacnode.basics import Items, Singles
 from dacnode.learning.randomness import RandomNumbers
 
-_dot = np.dot
+_dot = np.ndarray.dot  # spares np.dot's dispatch
 EPSILON = _EPSILON = 1e-5  # the second name is the C copy
 
 

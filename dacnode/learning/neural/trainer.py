@@ -86,7 +86,7 @@ class Trainer:
     @property
     def learning(self) -> bool:
         """Whether any node's rewards have yet told one outcome from another."""
-        return bool(self._moments[1] > 0)
+        return self._moments.item(1) > 0
 
     def forget_target(self) -> None:
         self._target_is_set = False

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dacnode.basics import Floats
+from dacnode.learning.observations import is_between
 
 _MARGIN = 0.5  # of a range's width: a reading this far beyond it is still like the rest
 # A strange reading becomes familiar at this share of all steps, or at the second if it recurs.
@@ -29,9 +30,9 @@ class FamiliarRange:
 
     def admits(self, reading: Floats, steps: int) -> bool:
         """Takes in a whole reading. `steps` is how much experience the range rests on."""
-        beyond = np.maximum(self.low - reading, reading - self.high)
-        if self._calm and beyond.max() <= 0:
+        if self._calm and is_between(reading, self.low, self.high):
             return True
+        beyond = np.maximum(self.low - reading, reading - self.high)
         strange = (beyond > _MARGIN * (self.high - self.low)) & (self.low <= self.high)
         self._strange_steps += strange
         self._occasions += strange & ~self._was_strange

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from dacnode.basics import Floats
+from dacnode.learning.observations import is_between
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.space import Observation
 
@@ -29,8 +28,4 @@ class Safeguards:
 
     def is_unsafe(self, observation: Observation) -> bool:
         """A missing reading that has a limit is not known to be within it."""
-        if self.envelope is None:
-            return False
-        low, high = self.envelope
-        inside = (observation >= low) & (observation <= high)
-        return not (inside.all() or (inside | (np.isinf(low) & np.isinf(high))).all())
+        return self.envelope is not None and not is_between(observation, *self.envelope)

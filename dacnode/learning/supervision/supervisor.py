@@ -165,7 +165,7 @@ class Supervisor:
         if self.baseline is None:
             self._filled = observation
             return
-        missing = not isinstance(observation, int) and math.isnan(observation.sum())
+        missing = not isinstance(observation, int) and math.isnan(sum(observation.ravel().tolist()))
         known = 0.0 if self._filled is None else self._filled
         self._filled = (
             np.where(np.isnan(observation), known, observation) if missing else observation

@@ -1,0 +1,6 @@
+from dacnode.learning.shared cimport within
+
+cpdef object checked_observation(space, observation, bint may_lack=*)
+cpdef bytes checked_mask(space, mask, bint may_be_empty=*)
+cdef object _checked_state(space, observation)
+cdef object _checked_numbers(space, observation, bint may_lack)
