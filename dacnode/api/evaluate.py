@@ -18,8 +18,8 @@ from dacnode.learning.policy import Policy
 from dacnode.learning.space import Continuous, Space
 from dacnode.settings.plants import Mqtt
 from dacnode.storage.folder import NodeFolder
+from dacnode.tasks.external import served_task
 from dacnode.tasks.log_arrays import load_log
-from dacnode.tasks.plants import served_task
 from dacnode.tasks.task import Task
 from dacnode.topology.topology import Topology
 

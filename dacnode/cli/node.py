@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--log-format", choices=("text", "json"), default="text", help="of standard error"
     )
-    parser.add_argument("--supervisor", type=int, help=SUPPRESS)
+    parser.add_argument("--launcher", type=int, help=SUPPRESS)
     add_overrides(parser)
 
 
@@ -43,5 +43,5 @@ def run(arguments: Namespace) -> None:
 
     out = arguments.out or RUNS / Path(arguments.config).stem
     run_node(
-        topology, arguments.id, out, lambda: read_topology(arguments), show, arguments.supervisor
+        topology, arguments.id, out, lambda: read_topology(arguments), show, arguments.launcher
     )

@@ -195,8 +195,8 @@ def _vehicles(
     arguments: Namespace, configuration: Configuration, common: dict[str, Any]
 ) -> VehicleStudy:
     from dacnode.traffic.launching import find_window
+    from dacnode.traffic.vehicles.roadway import Roadway
     from dacnode.traffic.vehicles.study import VehicleStudy, read_route_policy
-    from dacnode.traffic.vehicles.traffic import Roadway
 
     initial = arguments.source and read_route_policy(arguments.source)
     window = find_window(configuration, arguments.begin, arguments.end)

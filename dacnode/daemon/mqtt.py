@@ -61,9 +61,9 @@ class MqttService:
                 return
             if retained:
                 cause = "a retained observation may be of any age: publish without the retain flag"
-                raise protocol.Refused("retained", cause)
+                raise protocol.ProtocolError("retained", cause)
             reply = conversation.answer(protocol.read_observation(payload))
-        except protocol.Refused as error:
+        except protocol.ProtocolError as error:
             self._refuse(error, payload)
             return
         host.practice.pause()  # learning, and the round's work, wait until the reply has gone
@@ -74,7 +74,7 @@ class MqttService:
             text = f"picked up episode {reply.episode} at step {reply.step}, after a gap"
             host.log("warning", "plant_gap", text, count=gaps + 1)
 
-    def _refuse(self, error: protocol.Refused, payload: bytes) -> None:
+    def _refuse(self, error: protocol.ProtocolError, payload: bytes) -> None:
         self._connection.send(self._topics.error, protocol.encode(protocol.refusal(error, payload)))
         self._refused[error.code] += 1
         if worth_logging(count := self._refused[error.code]):

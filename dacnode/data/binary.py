@@ -17,7 +17,7 @@ from dacnode.data.blocks import (
     equally_long,
     keys_of,
 )
-from dacnode.data.header import Header
+from dacnode.data.header import LogHeader
 from dacnode.data.sheets import MOST_TITLE_LINES, IsKnown, block_of_rows, header_score
 from dacnode.errors import InputError
 from dacnode.learning.space import Continuous, Space
@@ -156,7 +156,7 @@ def _leaves(tree: Any, path: str = "") -> dict[str, np.ndarray]:
     return {name: array for leaves in found for name, array in leaves.items()}
 
 
-def _declared(observations: Any, actions: Any) -> Header:
+def _declared(observations: Any, actions: Any) -> LogHeader:
     """A vector's size is left to the data."""
     from gymnasium import spaces
 
@@ -172,4 +172,4 @@ def _declared(observations: Any, actions: Any) -> Header:
         space = Space(Continuous(low, high), states)
     else:
         raise InputError(f"its actions are {actions}, and must count from 0 or have bounds")
-    return Header("dacnode-log", 1, space)
+    return LogHeader("dacnode-log", 1, space)

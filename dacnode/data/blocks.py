@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dacnode.data.header import Header
+from dacnode.data.header import LogHeader
 from dacnode.errors import InputError
 from dacnode.learning.names import name_key
 
@@ -30,7 +30,7 @@ class Block:
     """Each row's line, or its number where the file has no lines."""
     separator: str = ""
     """If it is set, every cell is text."""
-    header: Header | None = None
+    header: LogHeader | None = None
     skipped: list[tuple[int, str]] = field(default_factory=list)
     """The lines that are not rows, and what each is."""
 

@@ -8,7 +8,7 @@ from dacnode.learning.names import Names
 from dacnode.learning.space import Space
 
 
-class Header(msgspec.Struct, omit_defaults=True):
+class LogHeader(msgspec.Struct, omit_defaults=True):
     """A recording's first line, or what a Minari dataset declares."""
 
     format: Literal["dacnode-log"]

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from dacnode.data.blocks import Block, array_blocks, block_of, by_column, equally_long
-from dacnode.data.header import Header
+from dacnode.data.header import LogHeader
 from dacnode.data.text import MAX_LINE_LENGTH, Pieces, open_text
 from dacnode.data.transpose import numeric_columns
 from dacnode.errors import InputError
@@ -97,7 +97,7 @@ def _line_by_line(path: Path, text: str, first: int) -> tuple[Block, list[str]]:
             if not isinstance(record, dict):
                 raise ValueError("a line must be a record in braces")
             if record.get("format") == "dacnode-log":
-                header = msgspec.convert(record, Header)
+                header = msgspec.convert(record, LogHeader)
             elif record:
                 batch = equally_long(_columns(record) or {})
                 steps = [dict(zip(batch, row, strict=True)) for row in zip(*batch.values())]  # noqa: B905

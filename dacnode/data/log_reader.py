@@ -10,7 +10,7 @@ import numpy as np
 from dacnode.basics import Floats
 from dacnode.data.blocks import Block
 from dacnode.data.formats import DataFile
-from dacnode.data.header import Header
+from dacnode.data.header import LogHeader
 from dacnode.data.log_columns import LogColumns
 from dacnode.data.roles import knower, settle
 from dacnode.data.rows import RowReader, Rows, joined, some
@@ -32,7 +32,7 @@ class LogReader:
         self, settings: Log, edition: int, reward: RewardFunction | None, needs_reward: bool = True
     ) -> None:
         self.settings, self.file = settings, DataFile(Path(settings.file), settings.sheet)
-        self.header: Header | None = None
+        self.header: LogHeader | None = None
         self.skipped: list[tuple[int, str]] = []
         self.was_sorted = False
         self._reward = reward

@@ -9,7 +9,7 @@ from dacnode.learning.linear.actor import LinearActor
 from dacnode.learning.linear.features import HASH_PRIME, Gaussians, Tilings, UnitBox
 from dacnode.learning.neural.actor import NeuralActor
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
-from dacnode.learning.neural.network import EPSILON
+from dacnode.learning.neural.perceptron import EPSILON
 from dacnode.learning.neural.scales import LINEAR
 from dacnode.learning.policy import Policy
 from dacnode.learning.space import Continuous

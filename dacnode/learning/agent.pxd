@@ -5,7 +5,7 @@ from dacnode.learning.observations cimport checked_mask, checked_observation
 from dacnode.learning.progress cimport Progress
 from dacnode.learning.screen cimport OutlierScreen
 
-cdef double _MISSING
+cdef double _MISSING, _MAX_REWARD
 
 @cython.final
 cdef class Agent:

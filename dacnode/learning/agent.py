@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Recorder = Callable[[dict[str, Any]], None]
 _MISSING = float("nan")
+_MAX_REWARD = MAX_REWARD  # the C copy
 
 
 class Agent:
@@ -179,7 +180,7 @@ class Agent:
 def check_outcome(probability: float | None, reward: float, discount: float | None) -> None:
     if probability is not None and not 0 < probability <= 1:
         raise InputError(f"the probability must be above 0 and at most 1, not {probability}")
-    if not abs(reward) <= MAX_REWARD:
+    if not abs(reward) <= _MAX_REWARD:
         raise InputError(f"the reward must be finite and within ±{MAX_REWARD:g}, not {reward}")
     if discount is not None and not 0 <= discount <= 1:
         raise InputError(f"the discount must be from 0 to 1, not {discount}")
@@ -187,6 +188,8 @@ def check_outcome(probability: float | None, reward: float, discount: float | No
 
 def _number(reward: Any) -> float:
     """An environment may give its reward as an array of one number."""
+    if isinstance(reward, float):
+        return reward
     try:
         return float(reward.item() if isinstance(reward, np.ndarray) else reward)
     except (TypeError, ValueError, OverflowError):  # fmt: skip

@@ -7,7 +7,7 @@ from dacnode.errors import InputError
 from dacnode.learning.names import Names, as_yaml
 from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
-from dacnode.learning.neural.network import layer_shapes, layers_of
+from dacnode.learning.neural.perceptron import layer_shapes, layers_of
 from dacnode.learning.policy_file import PolicyFile
 
 _BEHIND = 10.0  # logits, for an action that the policy never had

@@ -12,6 +12,7 @@ from dacnode.learning.space import Observation, Space
 from dacnode.settings.base import MAX_READING
 
 Mask = Sequence[int] | np.ndarray | None
+_MAX_READING = MAX_READING  # the C copy
 _UNLIMITED = -np.inf, np.inf
 
 
@@ -48,8 +49,9 @@ def checked_mask(space: Space, mask: Mask, may_be_empty: bool = False) -> bytes 
 
 def is_between(readings: Floats, low: Floats, high: Floats) -> bool:
     """A missing reading is between its limits only if it has none."""
-    for value, least, most in zip(readings.tolist(), low.tolist(), high.tolist(), strict=True):
-        if not (least <= value <= most or (least, most) == _UNLIMITED):
+    values, lows, highs = readings.tolist(), low.tolist(), high.tolist()
+    for k in range(len(values)):
+        if not (lows[k] <= values[k] <= highs[k] or (lows[k], highs[k]) == _UNLIMITED):
             return False
     return True
 
@@ -59,7 +61,7 @@ def _checked_state(space: Space, observation: Observation) -> int:
     try:
         state = operator.index(observation)
     except TypeError:
-        if not (isinstance(observation, float | np.floating) and observation.is_integer()):
+        if not (isinstance(observation, float | np.floating) and observation % 1 == 0):
             raise InputError(f"the state must be a whole number, not {observation!r:.40}") from None
         state = int(observation)
     if not 0 <= state < space.states:
@@ -76,7 +78,7 @@ def _checked_numbers(space: Space, observation: Observation, may_lack: bool) -> 
     if numbers.shape != shape:
         wanted = " rows of ".join(map(str, shape))
         raise InputError(f"the observation must be {wanted} numbers, not {observation!r:.60}")
-    if not within(numbers.ravel(), 0, numbers.size, -MAX_READING, MAX_READING):
+    if not within(numbers.ravel(), 0, numbers.size, -_MAX_READING, _MAX_READING):
         if not may_lack:
             limit = f"finite and within ±{MAX_READING:g}"
             raise InputError(f"the observation must be {limit}, unless the node has a `baseline`")

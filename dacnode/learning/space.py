@@ -10,6 +10,7 @@ from dacnode.errors import InputError
 Observation = Any  # a state number, a vector, or a row of features per action
 Action = Any  # a number from 0, or an array: of such numbers, or of continuous ones
 Bounds = tuple[float | None, ...] | None  # None where a dimension has no bound
+_WHOLE = int, np.integer  # a union would be made anew at every step
 _ROUNDING = 1e-4  # of a continuous action's range: a plant may echo it with few digits
 
 
@@ -46,7 +47,7 @@ def checked_action(space: Space, action: Action) -> Action:
     """Returns an int, an array of ints, or an array of floats."""
     actions = space.actions
     if isinstance(actions, int):
-        if not isinstance(action, int | np.integer) or not 0 <= action < actions:
+        if not isinstance(action, _WHOLE) or not 0 <= action < actions:
             raise InputError(f"action {action!s:.60} is outside 0 to {actions - 1}")
         return int(action)
     if isinstance(actions, Continuous):

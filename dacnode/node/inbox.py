@@ -13,6 +13,7 @@ from dacnode.node.scrutiny import Scrutiny
 
 _NEVER_CHANGED = NEVER_CHANGED  # the C copy
 _OPPOSED = 0.3  # the share of a node's push that each of its neighbours cancels
+_RECENT, _MOSTLY, _SELDOM = 0.03, 0.8, 0.4  # of the rounds; by chance, any node is now and then
 
 
 class Inbox:
@@ -30,6 +31,7 @@ class Inbox:
         self.steps_in_company = 0
         self.opposed = False
         """Whether this node's task pulls against all its neighbours."""
+        self._against_share = 0.0
         self.flows_due = False
         self._rebalances = 0
         self._shared, self._neighbours = shared, neighbours
@@ -94,8 +96,9 @@ class Inbox:
                 least = min(least, shared.add_flow(link.whole, link.weight / max(1.0, overload)))
                 total_weight, count = total_weight + link.weight, count + 1
         shared.own_tension = largest
-        threshold = _OPPOSED / 2 if self.opposed else _OPPOSED
-        self.opposed = count > 1 and least * total_weight > threshold
+        against = count > 1 and least * total_weight > _OPPOSED
+        self._against_share += _RECENT * (against - self._against_share)
+        self.opposed = self._against_share > (_SELDOM if self.opposed else _MOSTLY)
         self.flows_due = False
 
     def _share(self, link: Link, turn: int) -> float:

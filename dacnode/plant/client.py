@@ -17,8 +17,8 @@ from dacnode.plant.protocol import (
     MAX_BYTES,
     VERSION,
     Observation,
+    ProtocolError,
     Refusal,
-    Refused,
     Reply,
     Status,
     Topics,
@@ -237,7 +237,7 @@ class Plant:
             elif line.sent is not None and place(message) == place(line.sent):
                 if isinstance(message, Refusal):
                     cause = f"node {line.name} refused step {message.step}: {message.message}"
-                    message = Refused(message.code, cause)
+                    message = ProtocolError(message.code, cause)
                 self._settle(line, message)
 
     def _take_status(self, line: _Line, status: Status, retained: bool) -> None:

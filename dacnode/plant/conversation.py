@@ -10,7 +10,7 @@ from collections import Counter, deque
 from typing import Literal
 
 from dacnode.errors import InputError
-from dacnode.plant.protocol import Observation, Refused, Reply, reply_to
+from dacnode.plant.protocol import Observation, ProtocolError, Reply, reply_to
 from dacnode.tasks.readings import PlantAgent, check_follows
 
 Arrival = Literal["duplicate", "next", "start", "gap"]
@@ -29,11 +29,11 @@ class Order:
         if last is None or seen.session != last.session:
             if seen.session in self._replaced:
                 cause = "another session has replaced this one: is a second plant running?"
-                raise Refused("stale", cause)
+                raise ProtocolError("stale", cause)
         elif (seen.episode, seen.step) <= (last.episode, last.step):
             if seen == last:
                 return "duplicate"
-            raise Refused(
+            raise ProtocolError(
                 "stale",
                 f"episode {last.episode} step {last.step} has been answered. Count upwards, "
                 "resend a message unchanged, and take a new `session` after a restart",
@@ -41,7 +41,7 @@ class Order:
         elif seen.episode == last.episode:
             if last.ends:
                 cause = f"episode {last.episode} has ended; go on with the next, at step 0"
-                raise Refused("stale", cause)
+                raise ProtocolError("stale", cause)
             if seen.step == last.step + 1:
                 return "next"
         return "gap" if seen.step else "start"
@@ -67,7 +67,7 @@ class Conversation:
         return self._plant_agent.agent.progress.steps >= self.most_steps
 
     def answer(self, seen: Observation) -> Reply:
-        """Learns what `seen` teaches. Raises `Refused`."""
+        """Learns what `seen` teaches. Raises `ProtocolError`."""
         arrival = self.order.classify(seen)
         if arrival != "duplicate":
             if not self.done:
@@ -91,4 +91,4 @@ class Conversation:
                     check_follows(seen, self._plant_agent.mode, self._plant_agent.agent.may_lack)
                 self._plant_agent.begin(seen, first=arrival == "start")
         except InputError as error:
-            raise Refused("malformed", str(error)) from None
+            raise ProtocolError("malformed", str(error)) from None

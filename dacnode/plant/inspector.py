@@ -13,7 +13,7 @@ from dacnode.errors import InputError
 from dacnode.learning.space import Action, Space, checked_action, random_action, same_action
 from dacnode.plant import protocol
 from dacnode.plant.conversation import Arrival, Order
-from dacnode.plant.protocol import Observation, Refusal, Refused, Reply
+from dacnode.plant.protocol import Observation, ProtocolError, Refusal, Reply
 from dacnode.settings.plants import Mode
 from dacnode.tasks.readings import check_follows, check_values
 
@@ -23,7 +23,7 @@ _ENOUGH_TO_JUDGE = 20
 _MOST_FINDINGS = 20
 
 
-class Finding(NamedTuple):
+class Complaint(NamedTuple):
     """An error or a warning about a plant."""
 
     level: Level
@@ -36,7 +36,7 @@ class Inspector:
     def __init__(self, space: Space, mode: Mode, count: int, may_lack: bool = False) -> None:
         """A node with a baseline `may_lack` readings."""
         self.heard, self._may_lack = 0, may_lack
-        self.findings: Counter[Finding] = Counter()
+        self.findings: Counter[Complaint] = Counter()
         self._space, self._mode = space, mode
         self._count = count
         self._random = np.random.default_rng(0)
@@ -56,7 +56,7 @@ class Inspector:
         return self.heard >= self._count and not self.probing
 
     def note(self, level: Level, text: str) -> None:
-        finding = Finding(level, text)
+        finding = Complaint(level, text)
         if finding in self.findings or len(self.findings) < _MOST_FINDINGS:
             self.findings[finding] += 1
 
@@ -119,7 +119,9 @@ class Inspector:
         return [self._reply] if self._reply and not self.probing else []
 
     def _refuse(self, error: InputError, payload: bytes) -> Refusal:
-        refused = error if isinstance(error, Refused) else Refused("malformed", str(error))
+        refused = (
+            error if isinstance(error, ProtocolError) else ProtocolError("malformed", str(error))
+        )
         self.note("error", f"{refused.code}: {refused}")
         self._just_refused, self._probe = True, None
         return protocol.refusal(refused, payload)

@@ -88,7 +88,7 @@ class Status(Message, frozen=True, kw_only=True):
     session: str | None = None
 
 
-class Refused(InputError):
+class ProtocolError(InputError):
     """A plant's message breaks the protocol."""
 
     def __init__(self, code: Code, message: str) -> None:
@@ -115,16 +115,16 @@ def read_position(payload: bytes) -> Point:
     try:
         return checked_position(msgspec.json.decode(payload))
     except (InputError, *_UNREADABLE) as error:
-        raise Refused("malformed", str(error)) from None
+        raise ProtocolError("malformed", str(error)) from None
 
 
 def read_observation(payload: bytes) -> Observation:
     if len(payload) > MAX_BYTES:
-        raise Refused("malformed", f"a message may have at most {MAX_BYTES:,} bytes")
+        raise ProtocolError("malformed", f"a message may have at most {MAX_BYTES:,} bytes")
     try:
         return _decode_observation(payload)
     except _UNREADABLE as error:
-        raise Refused("malformed", f"{error!s:.300}") from None
+        raise ProtocolError("malformed", f"{error!s:.300}") from None
 
 
 def reply_to(
@@ -159,7 +159,7 @@ def status(state: State, env: Mqtt, space: Space, session: str | None = None) ->
     )
 
 
-def refusal(error: Refused, payload: bytes) -> Refusal:
+def refusal(error: ProtocolError, payload: bytes) -> Refusal:
     try:
         session, episode, step = place(msgspec.json.decode(payload[:MAX_BYTES], type=_Heading))
     except _UNREADABLE:

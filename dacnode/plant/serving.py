@@ -15,7 +15,7 @@ from dacnode.learning.space import (
 from dacnode.plant.client import Plant
 from dacnode.plant.metronome import Metronome
 from dacnode.settings.plants import Mqtt
-from dacnode.tasks.plants import served_task
+from dacnode.tasks.external import served_task
 from dacnode.topology.topology import Topology
 
 

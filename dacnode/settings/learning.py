@@ -89,7 +89,7 @@ class Actor(Settings, frozen=True):
     sample: bool = False
 
 
-class Traces(Settings, frozen=True):
+class TraceLimits(Settings, frozen=True):
     """The `traces` key, which bounds the linear learner's traces."""
 
     ratio_cut: Positive | Literal["off"] | None = None
@@ -127,5 +127,5 @@ class Learning(Settings, frozen=True):
     replay: Annotated[float, Meta(ge=0, le=1000)] | None = None
     critic: Critic = Critic()
     actor: Actor = Actor()
-    traces: Traces = Traces()
+    traces: TraceLimits = TraceLimits()
     neural: Neural | None = None

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from dacnode.basics import Logger, listed
-from dacnode.data.header import Header
+from dacnode.data.header import LogHeader
 from dacnode.errors import InputError
 from dacnode.learning.learner import COMPILED
 from dacnode.learning.names import Names
@@ -161,7 +161,7 @@ class NodeFolder:
                 thin_lines(self.history)
             append_lines(self.history, _JSON.encode_lines(history))
         if transitions:
-            header = _JSON.encode(Header("dacnode-log", 1, task.space, task.names)) + b"\n"
+            header = _JSON.encode(LogHeader("dacnode-log", 1, task.space, task.names)) + b"\n"
             lines = _JSON.encode_lines(transitions)
             self.recording.append(header, lines, self._record_limit, self._reserve)
 

@@ -29,6 +29,6 @@ def build_task(
 
             return log_task(env, folder, fleet)
         case _:
-            from dacnode.tasks.plants import plant_task
+            from dacnode.tasks.external import plant_task
 
             return plant_task(env, folder, fleet)

@@ -12,7 +12,7 @@ from dacnode.learning.observations import Mask
 from dacnode.learning.space import Action, Observation, Space
 from dacnode.settings.tasks import Gymnasium, Wrapper
 from dacnode.tasks.model import Model
-from dacnode.tasks.task import Episodes, Task, allow_imports_from, finite_task, import_object
+from dacnode.tasks.task import EpisodeRunner, Task, allow_imports_from, finite_task, import_object
 
 # Their published table is all there is to them, so it is sampled in compiled code.
 _WHOLLY_TABULAR = "frozen_lake.FrozenLakeEnv", "cliffwalking.CliffWalkingEnv", "taxi.TaxiEnv"
@@ -36,7 +36,7 @@ def gymnasium_task(settings: Gymnasium, folder: Path, fleet_seed: int) -> Task:
         space,
         digest(settings.id, sorted(settings.options.items()), *settings.wrappers),
         environment,
-        lambda agent, seed: Episodes(environment(seed), agent),
+        lambda agent, seed: EpisodeRunner(environment(seed), agent),
         encoding=encoding,
     )
 

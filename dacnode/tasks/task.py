@@ -66,7 +66,7 @@ class Task:
     ends_itself: bool = False
 
 
-class Episodes:
+class EpisodeRunner:
     """Steps an environment, one episode after another."""
 
     def __init__(self, environment: Environment, agent: Agent) -> None:
@@ -111,7 +111,7 @@ class _Compiled:
 
     def __init__(self, sampled: _Sampled, agent: Agent) -> None:
         self._sampler, self._agent, self._learner = sampled.sampler, agent, agent.learner
-        self._episodes = Episodes(sampled, agent)
+        self._episodes = EpisodeRunner(sampled, agent)
 
     def run(self, count: int) -> bool:
         if self._agent.wants_every_step:

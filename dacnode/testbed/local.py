@@ -164,7 +164,7 @@ class LocalFleet:
         command = [sys.executable, "-P", "-m", "dacnode"]
         command += ["--id", name] if not name.startswith("-") else [f"--id={name}"]
         command += [f"--config={self.topology.source}", f"--out={self.out}", *self._options]
-        command += [f"--overlay={self._overlay_path}", f"--supervisor={theirs.fileno()}"]
+        command += [f"--overlay={self._overlay_path}", f"--launcher={theirs.fileno()}"]
         with theirs:  # its own session keeps Ctrl-C for the launcher, which then stops it in order
             process = subprocess.Popen(
                 command,

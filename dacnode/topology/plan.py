@@ -10,7 +10,7 @@ import numpy as np
 from dacnode.basics import Floats, digest
 from dacnode.learning.fairness import Weighting
 from dacnode.learning.learner import Learner
-from dacnode.learning.linear.layout import Layout, canonical
+from dacnode.learning.linear.layout import LinearLayout, canonical
 from dacnode.learning.linear.learner import LinearLearner
 from dacnode.learning.linear.rule import Rule
 from dacnode.learning.policy_file import PolicyFile
@@ -30,7 +30,7 @@ class Plan(ABC):
 
     settings: NodeSettings
     task: Task
-    layout: Layout | NeuralLayout
+    layout: LinearLayout | NeuralLayout
     rule: Rule | Neural
     warnings: tuple[str, ...]
     safeguards: Safeguards
@@ -66,7 +66,7 @@ class Plan(ABC):
 class LinearPlan(Plan):
     """For the paper's learner."""
 
-    layout: Layout
+    layout: LinearLayout
     rule: Rule
     initial: Floats | None
     wire = "float64"

@@ -9,7 +9,7 @@ import numpy as np
 from dacnode.errors import InputError, SettingError
 from dacnode.learning import fairness
 from dacnode.learning.linear.actor import LinearActor
-from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.layout import LinearLayout
 from dacnode.learning.linear.rule import resolve
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.space import Space
@@ -34,7 +34,7 @@ class Planner:
         self._averages = fairness.AVERAGES if fleet.fairness else 0
         self._tasks: dict[bytes, Task] = {}
         self._by_object: dict[int, Task] = {}
-        self._layouts: dict[tuple[Space, int, int], Layout] = {}
+        self._layouts: dict[tuple[Space, int, int], LinearLayout] = {}
 
     def plan(self, written: NodeSettings, initial: PolicyFile | None = None) -> Plan:
         """`initial` stands in for the file that `actor.initial` names."""
@@ -64,7 +64,7 @@ class Planner:
         key = task.space, id(settings.actor), id(settings.critic)
         if key not in self._layouts:
             scaled = self._fleet.algorithm == "stabilized"
-            self._layouts[key] = Layout(
+            self._layouts[key] = LinearLayout(
                 task.space, settings.actor, settings.critic, scaled, self._averages
             )
         layout = self._layouts[key]

@@ -25,7 +25,7 @@ from dacnode.topology.document import MAX_BYTES, Map, parse, place
 from dacnode.topology.keys import Keys, file_name, read_keys
 from dacnode.topology.membership import Membership
 from dacnode.topology.merge import assign, from_python, merge
-from dacnode.topology.network import build_mixer
+from dacnode.topology.mixer import build_mixer
 from dacnode.topology.openness import check_budget, check_openness, first_addresses
 from dacnode.topology.plan import Plan
 from dacnode.topology.planner import Planner

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dacnode.traffic.interlock import interlocks
 from dacnode.traffic.junction import Junction
 from dacnode.traffic.lamps.lights import EARLY
-from dacnode.traffic.layout import Layout
+from dacnode.traffic.layout import SignalLayout
 from dacnode.traffic.sensing.loops import Loops
 from dacnode.traffic.sensing.tracks import Tracks
 from dacnode.traffic.sensing.view import Sensors, Sumo
@@ -16,7 +16,7 @@ Controller = Callable[[Junction], int]
 class Bridge:
     """Before each step of the simulation, call `due`, `choose` at those junctions, and `show`."""
 
-    def __init__(self, sumo: Sumo, layout: Layout, seed: int) -> None:
+    def __init__(self, sumo: Sumo, layout: SignalLayout, seed: int) -> None:
         self._sumo, self._interval, signals = sumo, layout.timing.interval, layout.signals
         self.now = self.looked_at = self._look_at = now = sumo.simulation.getTime()
         self.sensors: Sensors = (

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from dacnode.analysis.intervals import mean_and_interval
-from dacnode.traffic.scoring import BASELINES, Score
+from dacnode.traffic.scoring import BASELINES, Delays
 
 _AVERAGED = "delay", "p95_delay", "people", "vehicles", "unfinished", "uninserted"
 _Totals = tuple[float, float]  # seconds lost, and people
 
 
-def compare(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
+def compare(scores: Mapping[str, Sequence[Delays]]) -> dict[str, Any]:
     """The figures of `result.json`. Every controller has run the same seeds, in one order."""
     by_seed = {name: [score.delay for score in runs] for name, runs in scores.items()}
     figures = means(scores, _AVERAGED)
@@ -55,7 +55,7 @@ def margin(by_seed: Mapping[str, list[float]], ahead: str, behind: str) -> dict[
     return {"ahead": ahead, "behind": behind, **gap, "real": (gap["low"] or 0) > 0}
 
 
-def _breakdowns(scores: Mapping[str, Sequence[Score]]) -> dict[str, Any]:
+def _breakdowns(scores: Mapping[str, Sequence[Delays]]) -> dict[str, Any]:
     """Each ends in a controller's delay per person, with its interval, and the people counted."""
     groups: dict[tuple[str, ...], list[_Totals]] = defaultdict(list)
     for name, runs in scores.items():

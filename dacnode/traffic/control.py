@@ -6,7 +6,7 @@ from pathlib import Path
 from dacnode.errors import InputError
 from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.controllers import frozen
-from dacnode.traffic.layout import Layout, read_layout
+from dacnode.traffic.layout import SignalLayout, read_layout
 from dacnode.traffic.sensing.loop_layout import LOOPS_FILE, loop_elements
 from dacnode.traffic.sensing.view import Sumo
 from dacnode.traffic.trained import read_trained
@@ -43,7 +43,7 @@ class SignalControl:
         self._bridge.control(self._controller)
 
 
-def _check(sumo: Sumo, layout: Layout) -> None:
+def _check(sumo: Sumo, layout: SignalLayout) -> None:
     for signal in layout.signals:
         if layout.programs.is_switched(signal.name):
             cause = (

@@ -13,7 +13,7 @@ from dacnode.traffic.setup import Sensing, Setup, Timing
 
 
 @dataclass(frozen=True)
-class Layout:
+class SignalLayout:
     """All that a bridge needs, apart from the simulation itself."""
 
     timing: Timing
@@ -24,7 +24,7 @@ class Layout:
     loops: tuple[WatchedLane, ...]
 
 
-def read_layout(net: Path, additional: Sequence[Path], setup: Setup, step: float) -> Layout:
+def read_layout(net: Path, additional: Sequence[Path], setup: Setup, step: float) -> SignalLayout:
     """SUMO has loaded these files already, so they are sound."""
     timing, sensing = setup.timing, setup.sensing
     network, programs = read_network(net), Programs([net, *additional])
@@ -33,4 +33,6 @@ def read_layout(net: Path, additional: Sequence[Path], setup: Setup, step: float
         cause = "the network has no traffic signal with two or more greens"
         raise InputError(f"{net}: {cause}. For routes, add --learners vehicles")
     loops = lay_loops(network, signals) if sensing.kind == "loops" else ()
-    return Layout(timing, sensing, programs, signals, read_neighbours(network, signals), loops)
+    return SignalLayout(
+        timing, sensing, programs, signals, read_neighbours(network, signals), loops
+    )

@@ -17,7 +17,7 @@ from dacnode.consensus.graph import Edge, Graph
 from dacnode.errors import InputError
 from dacnode.topology.keys import file_name
 from dacnode.traffic.lamps.cycle import read_cycle
-from dacnode.traffic.lamps.plan import Conflicts, Plan, min_greens
+from dacnode.traffic.lamps.plan import Conflicts, SignalPlan, min_greens
 from dacnode.traffic.lamps.programs import Programs
 from dacnode.traffic.setup import Timing
 
@@ -29,7 +29,7 @@ Network = Any  # sumolib's, which has no types; and so for its lanes and connect
 Connection = Any
 
 
-class Link(NamedTuple):
+class SignalLink(NamedTuple):
     """One movement or crossing, and one letter of a state. Most join one lane to one lane."""
 
     approach: str = ""
@@ -50,9 +50,9 @@ class Signal:
     """One that has a choice of greens. Rail signals and the like keep their own programs."""
 
     name: str
-    links: tuple[Link, ...]
+    links: tuple[SignalLink, ...]
     conflicts: Conflicts
-    plan: Plan
+    plan: SignalPlan
 
     @cached_property
     def node(self) -> str:
@@ -86,7 +86,9 @@ def read_signals(
         if greens > MAX_GREENS:
             raise InputError(f"signal {name} has {greens} greens; the most is {MAX_GREENS}")
         if greens > 1:
-            signals.append(Signal(name, links, conflicts, Plan(cycles, conflicts, timing, step)))
+            signals.append(
+                Signal(name, links, conflicts, SignalPlan(cycles, conflicts, timing, step))
+            )
     return tuple(signals)
 
 
@@ -110,8 +112,10 @@ def read_neighbours(network: Network, signals: Sequence[Signal]) -> tuple[Edge, 
     return tuple(sorted(edges))
 
 
-def _links(network: Network, connections: Sequence[Connection], count: int) -> tuple[Link, ...]:
-    links = [Link()] * count
+def _links(
+    network: Network, connections: Sequence[Connection], count: int
+) -> tuple[SignalLink, ...]:
+    links = [SignalLink()] * count
     from_both_ends = {each.getFrom() for each in connections}
     for each in connections:
         link, source, target = links[each.getTLLinkIndex()], each.getFrom(), each.getTo()
@@ -155,7 +159,7 @@ def _is_onward(road: Any, ways: Sequence[Connection]) -> bool:
     return not road.getFunction() and any(way.getDirection() not in "tT" for way in ways)
 
 
-def _conflicts(connections: Sequence[Connection], links: Sequence[Link]) -> Conflicts:
+def _conflicts(connections: Sequence[Connection], links: Sequence[SignalLink]) -> Conflicts:
     foes, yields = np.zeros((2, len(links), len(links)), bool)
     placed = [(each, each.getJunction(), each.getJunctionIndex()) for each in connections]
     for (one, junction, row), (other, beside, column) in itertools.permutations(placed, 2):

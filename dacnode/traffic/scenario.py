@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from dacnode.traffic.configuration import Configuration
 from dacnode.traffic.lamps.variants import variants
 from dacnode.traffic.launching import Files, command, find_window, started, window_options
-from dacnode.traffic.layout import Layout, read_layout
+from dacnode.traffic.layout import SignalLayout, read_layout
 from dacnode.traffic.sensing.loop_layout import loop_elements
 from dacnode.traffic.setup import Setup
 
@@ -21,7 +21,7 @@ class Scenario:
     """The files, the signals in them, and the window of time that every run covers."""
 
     configuration: Configuration
-    layout: Layout
+    layout: SignalLayout
     begin: float
     end: float
 

@@ -23,7 +23,7 @@ Contender = str | Mapping[str, PolicyFile]  # a baseline's name, or each signal'
 _RULES: dict[str, Controller] = {"max_pressure": controllers.max_pressure, "wave": controllers.wave}
 
 
-class Score(NamedTuple):
+class Delays(NamedTuple):
     """Delays are in seconds a person."""
 
     delay: float
@@ -39,7 +39,7 @@ class Score(NamedTuple):
     by_approach: dict[Approach, tuple[float, float]]
 
 
-def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) -> Score:
+def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) -> Delays:
     if isinstance(contender, str):
         controller = _RULES.get(contender)
     else:
@@ -67,7 +67,7 @@ def evaluate(scenario: Scenario, contender: Contender, seed: int, files: Files) 
     delays = list(itertools.chain(*trips.delays.values()))
     if not delays:
         raise InputError(f"no one departed in the run that wrote {files.of('trips')}")
-    return Score(
+    return Delays(
         statistics.fmean(delays),
         float(np.percentile(delays, 95)),
         audit.longest_red,

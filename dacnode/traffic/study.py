@@ -21,13 +21,13 @@ from dacnode.topology.topology import Topology, load
 from dacnode.traffic.comparison import compare
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.experiment import Experiment
-from dacnode.traffic.fleet import topology_of, untrained_folders
 from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import INITIAL, claimed, written
 from dacnode.traffic.scenario import Scenario
-from dacnode.traffic.scoring import BASELINES, Contender, Score, evaluate
+from dacnode.traffic.scoring import BASELINES, Contender, Delays, evaluate
 from dacnode.traffic.sensing.loop_layout import LOOPS_FILE, loop_elements
 from dacnode.traffic.setup import SETUP_FILE, Setup
+from dacnode.traffic.topology import topology_of, untrained_folders
 from dacnode.traffic.town_map import write_map
 from dacnode.traffic.trained import Trained
 from dacnode.traffic.training import train
@@ -119,7 +119,7 @@ class Study(Experiment):
 
     def _evaluate(
         self, pool: Executor, name: str, contender: Contender
-    ) -> list[asyncio.Future[Score]]:
+    ) -> list[asyncio.Future[Delays]]:
         run = asyncio.get_running_loop().run_in_executor
         return [
             run(pool, evaluate, self.scenario, contender, seed, Files(self.out, f"{name}-{seed}"))

@@ -5,7 +5,7 @@ import pytest
 
 from dacnode import load
 from dacnode.learning.agent import Agent
-from dacnode.learning.neural.network import layers_of
+from dacnode.learning.neural.perceptron import layers_of
 from dacnode.learning.randomness import RandomNumbers
 
 INPUTS, TEMPERATURE, TYPICAL, SEED = 3, 0.3, 0.1, 7

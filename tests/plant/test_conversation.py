@@ -66,7 +66,7 @@ def test_any_order_of_delivery_learns_only_true_transitions_and_each_once(arriva
     for step in arrivals:
         try:
             reply = talk.say(step)
-        except protocol.Refused as refusal:
+        except protocol.ProtocolError as refusal:
             assert refusal.code == "stale" and step < max(replies)
         else:
             assert replies.setdefault(step, reply) == reply
@@ -87,7 +87,7 @@ def test_a_restarted_plant_replaces_its_earlier_self():
     talk = Talk()
     talk.say(0), talk.say(1)
     talk.say(0, 20, session="new"), talk.say(1, 21, session="new")
-    with pytest.raises(protocol.Refused, match="second plant"):
+    with pytest.raises(protocol.ProtocolError, match="second plant"):
         talk.say(2)
     assert talk.moves == [(0, 1), (20, 21)]
 
@@ -97,7 +97,7 @@ def test_a_changed_repeat_and_a_step_past_the_end_are_stale():
     talk.say(0)
     assert talk.say(1, terminated=True).action is None
     for step, state in (1, 7), (2, 2):
-        with pytest.raises(protocol.Refused) as refusal:
+        with pytest.raises(protocol.ProtocolError) as refusal:
             talk.say(step, state)
         assert refusal.value.code == "stale"
     assert talk.say(0, episode=1).action is not None
@@ -155,7 +155,7 @@ def test_vectors_and_rows(space, state):
     talk = Talk(space={"actions": 3, **space})
     talk.say(0, state)
     for wrong in 3, [1], [[1, 2], [3]], [1, [2]]:
-        with pytest.raises(protocol.Refused, match="must be"):
+        with pytest.raises(protocol.ProtocolError, match="must be"):
             talk.say(1, wrong)
     talk.say(1, state)
     assert talk.moves == [(state, state)]
@@ -186,7 +186,7 @@ BAD_FOR_THIS_NODE = [
 def test_a_malformed_message_changes_nothing(fields):
     talk = Talk()
     talk.say(0)
-    with pytest.raises(protocol.Refused) as refusal:
+    with pytest.raises(protocol.ProtocolError) as refusal:
         talk.say(1, **fields)
     assert refusal.value.code == "malformed"
     assert not talk.node.learner.parameters.any()
@@ -200,7 +200,7 @@ def test_a_malformed_message_changes_nothing(fields):
     ids=range(6),
 )
 def test_unreadable_bytes_get_a_short_refusal(payload):
-    with pytest.raises(protocol.Refused) as refused:
+    with pytest.raises(protocol.ProtocolError) as refused:
         protocol.read_observation(payload)
     assert len(protocol.encode(protocol.refusal(refused.value, payload))) < 400
 

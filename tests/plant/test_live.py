@@ -13,6 +13,7 @@ from dacnode import Plant
 from dacnode.daemon.prometheus import exposition
 from dacnode.node.status import status
 from dacnode.plant.access import broker_of
+from dacnode.storage.versions import PolicyVersions
 from support import TOPOLOGIES, background, command, eventually, logged, read_json, read_lines
 
 
@@ -46,7 +47,9 @@ async def test_from_shadow_mode_to_a_rollback_and_a_node_that_is_down(houses, br
             assert process.wait() == 0
     assert len(read_lines("home/node-home/transitions.jsonl")) > 2990
     assert read_json("home/node-home/result.json")["steps"] > 2990
-    assert "pinned to version 1," in command("policy", "rollback", "home").stdout
+    # Each stop makes a version, and on a slow machine so do the checkpoints between them.
+    *_, earlier, _ = PolicyVersions(Path("home/node-home")).origins()
+    assert f"pinned to version {earlier.number}," in command("policy", "rollback", "home").stdout
     assert fallbacks(2) == 2
 
 

@@ -13,9 +13,9 @@ from dacnode.traffic.audit import is_gridlocked
 from dacnode.traffic.comparison import compare
 from dacnode.traffic.configuration import read_configuration
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.fleet import topology_of
 from dacnode.traffic.scenario import load_scenario
 from dacnode.traffic.setup import Setup
+from dacnode.traffic.topology import topology_of
 from roadworks import (
     SIDEWALKS,
     TURN_LANES,

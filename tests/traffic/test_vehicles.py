@@ -14,7 +14,7 @@ from dacnode.traffic.launching import find_window
 from dacnode.traffic.vehicles.journey import FEATURES
 from dacnode.traffic.vehicles.radio import Airwaves, relinked
 from dacnode.traffic.vehicles.road_map import RoadMap
-from dacnode.traffic.vehicles.traffic import Roadway, looks
+from dacnode.traffic.vehicles.roadway import Roadway, looks
 from pages import chromium, opened, section
 from support import TOPOLOGIES, command, logged, needs, read_json
 

@@ -14,11 +14,11 @@ from dacnode.traffic.bridge import Bridge
 from dacnode.traffic.configuration import read_configuration
 from dacnode.traffic.controllers import wave
 from dacnode.traffic.engine import sumo
-from dacnode.traffic.fleet import topology_of
 from dacnode.traffic.junction import Junction
 from dacnode.traffic.launching import HOUR
 from dacnode.traffic.scenario import Scenario, load_scenario
 from dacnode.traffic.setup import Setup
+from dacnode.traffic.topology import topology_of
 from dacnode.traffic.training import connected, episode
 
 _TOWN = Path(__file__).parents[2] / "topologies/town/town.sumocfg"

@@ -14,9 +14,9 @@ from scipy import stats
 import dacnode
 from dacnode.analysis.theory.analyze import analyze
 from dacnode.analysis.theory.findings import Analysis
-from dacnode.analysis.theory.fleet import Fleet, group_nodes
-from dacnode.analysis.theory.network import analyze_network
+from dacnode.analysis.theory.graph import analyze_network
 from dacnode.analysis.theory.ode import LimitOde
+from dacnode.analysis.theory.system import Fleet, group_nodes
 from dacnode.basics import Floats
 from dacnode.simulator.simulation import NOMINAL_RATE, Simulation
 

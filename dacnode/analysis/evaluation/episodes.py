@@ -11,7 +11,7 @@ _LONGEST_RUN, _SHORTEST_RUN = 4000, 1000  # steps for which a policy is followed
 _LONGEST_LIMIT = 20_000
 
 
-class Episodes:
+class LoggedEpisodes:
     """Episodes cut short at one length have a time limit. Any other cut counts as an end."""
 
     def __init__(self, log: LogArrays) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from dacnode.analysis.evaluation.episodes import Episodes
+from dacnode.analysis.evaluation.episodes import LoggedEpisodes
 from dacnode.basics import Floats
 
 _SETTLED = 1e-5
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
     at_starts: Floats
 
 
-class Model(Protocol):
+class FittedModel(Protocol):
     """`decides` says whether the policy may choose at the next state, or has to hold its action."""
 
     start: Floats
@@ -44,11 +44,11 @@ class Model(Protocol):
 
     def start_values(self, value: Floats) -> Floats: ...
 
-    def doubts(self, run: Run) -> tuple[float, float, float]:
+    def doubts(self, run: Trajectory) -> tuple[float, float, float]:
         """The variance that the log's rows give the result, its slack, and the untried share."""
 
 
-class Run(NamedTuple):
+class Trajectory(NamedTuple):
     """A row per step. `values` has one more, of zeros, and `counted` weights each reward."""
 
     occupancies: Floats
@@ -57,7 +57,7 @@ class Run(NamedTuple):
     decides: np.ndarray
 
 
-def estimate(model: Model, episodes: Episodes, hold: int) -> Estimate | None:
+def estimate(model: FittedModel, episodes: LoggedEpisodes, hold: int) -> Estimate | None:
     """Uses the least smoothing that keeps the model stable under this policy. None if none does."""
     while (occupancies := _occupancies(model, episodes, hold)) is None:
         if not model.stiffen():
@@ -72,11 +72,11 @@ def estimate(model: Model, episodes: Episodes, hold: int) -> Estimate | None:
     for step in reversed(range(steps)):
         following = model.backwards(values[step + 1], bool(decides[step]))
         values[step] = float(counted[step]) * model.rewards + following
-    doubts = model.doubts(Run(np.array(occupancies), values, counted, decides))
+    doubts = model.doubts(Trajectory(np.array(occupancies), values, counted, decides))
     return Estimate(float(model.start @ values[0]), *doubts, model.start_values(values[0]))
 
 
-def _occupancies(model: Model, episodes: Episodes, hold: int) -> list[Floats] | None:
+def _occupancies(model: FittedModel, episodes: LoggedEpisodes, hold: int) -> list[Floats] | None:
     """Until the horizon, or until they have died away or settled."""
     found, steps, first = [model.start], episodes.horizon, np.abs(model.start).sum()
     while (step := len(found)) < steps:

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dacnode.analysis.evaluation.choices import Choices, choices_of
-from dacnode.analysis.evaluation.episodes import Episodes
-from dacnode.analysis.evaluation.model import Estimate, Model, estimate
+from dacnode.analysis.evaluation.episodes import LoggedEpisodes
+from dacnode.analysis.evaluation.model import Estimate, FittedModel, estimate
 from dacnode.analysis.evaluation.score import Score
 from dacnode.analysis.evaluation.smooth import smooth_models
 from dacnode.analysis.evaluation.tabular import TableModel
@@ -36,7 +36,7 @@ class _Range(NamedTuple):
 def score_on_log(
     log: LogArrays, space: Space, safeguards: Safeguards, policy: Policy, seed: int
 ) -> Score:
-    episodes = Episodes(log)
+    episodes = LoggedEpisodes(log)
     per: Literal["step", "episode"] = "step" if episodes.endless else "episode"
     logged, widest = episodes.logged, _widest(log, episodes)
 
@@ -85,8 +85,8 @@ def score_on_log(
 
 
 def _models(
-    log: LogArrays, episodes: Episodes, choices: Choices, space: Space, seed: int
-) -> list[Model]:
+    log: LogArrays, episodes: LoggedEpisodes, choices: Choices, space: Space, seed: int
+) -> list[FittedModel]:
     if space.states and isinstance(space.actions, int):
         return [TableModel(log, episodes, choices, space.actions)]
     return list(smooth_models(log, episodes, choices, space, seed))
@@ -99,7 +99,7 @@ def _combined(estimates: list[Estimate]) -> tuple[float, float, float]:
     return float(np.median(means)), variance, float(np.median([each.slack for each in estimates]))
 
 
-def _widest(log: LogArrays, episodes: Episodes) -> _Range:
+def _widest(log: LogArrays, episodes: LoggedEpisodes) -> _Range:
     """All that a policy might score, if no step's reward were far outside those in the log."""
     low, high = float(log.rewards.min()), float(log.rewards.max())
     low, high = low - 2 * (high - low), high + (high - low) / 2

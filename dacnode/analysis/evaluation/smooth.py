@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from dacnode.analysis.evaluation.choices import Choices
-from dacnode.analysis.evaluation.episodes import Episodes
-from dacnode.analysis.evaluation.model import Run
+from dacnode.analysis.evaluation.episodes import LoggedEpisodes
+from dacnode.analysis.evaluation.model import Trajectory
 from dacnode.basics import Floats
 from dacnode.errors import InputError
 from dacnode.learning.outliers import without_outliers
@@ -120,7 +120,7 @@ class SmoothModel:
         by_block = value.reshape(self._blocks, -1)[self._first[0]]
         return np.asarray((self._start_features * by_block).sum(1))
 
-    def doubts(self, run: Run) -> tuple[float, float, float]:
+    def doubts(self, run: Trajectory) -> tuple[float, float, float]:
         """A row's influence is its weight at each step times its TD error there, summed."""
         blocks, size, steps = self._blocks, self._width, len(run.counted)
         weights = run.occupancies.reshape(steps, blocks, size).swapaxes(0, 1) @ self._inverses
@@ -180,7 +180,7 @@ class SmoothModel:
 
 
 def smooth_models(
-    log: LogArrays, episodes: Episodes, choices: Choices, space: Space, seed: int
+    log: LogArrays, episodes: LoggedEpisodes, choices: Choices, space: Space, seed: int
 ) -> Iterator[SmoothModel]:
     pairs, random = _Pairs(log, space), np.random.default_rng(seed)
     located = [

@@ -3,8 +3,8 @@
 import numpy as np
 
 from dacnode.analysis.evaluation.choices import Choices
-from dacnode.analysis.evaluation.episodes import Episodes
-from dacnode.analysis.evaluation.model import Run
+from dacnode.analysis.evaluation.episodes import LoggedEpisodes
+from dacnode.analysis.evaluation.model import Trajectory
 from dacnode.basics import Floats
 from dacnode.tasks.log_arrays import LogArrays
 
@@ -14,7 +14,9 @@ _BORROWED = 3  # rows' worth of the usual spread
 class TableModel:
     """Where the log lacks the policy's action, the model goes on with the state's commonest."""
 
-    def __init__(self, log: LogArrays, episodes: Episodes, choices: Choices, actions: int) -> None:
+    def __init__(
+        self, log: LogArrays, episodes: LoggedEpisodes, choices: Choices, actions: int
+    ) -> None:
         self._actions = actions
         self._pairs, pair, self._counts = np.unique(
             log.states * actions + log.actions, return_inverse=True, return_counts=True
@@ -62,7 +64,7 @@ class TableModel:
     def start_values(self, value: Floats) -> Floats:
         return np.asarray(np.append(value, 0)[self._starts])
 
-    def doubts(self, run: Run) -> tuple[float, float, float]:
+    def doubts(self, run: Trajectory) -> tuple[float, float, float]:
         pair, counts = self._from, self._counts
         moves, untried = np.zeros(len(pair)), float(self._start_untried.mean())
         for step, (occupancy, decides) in enumerate(zip(run.occupancies, run.decides, strict=True)):

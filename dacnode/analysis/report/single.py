@@ -8,7 +8,7 @@ from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.attention import Concern, concerns
 from dacnode.analysis.report.document import Answer, document, notice
 from dacnode.analysis.report.learning import error_cards, progress_cards
-from dacnode.analysis.report.network import network_card, timeline_card
+from dacnode.analysis.report.links import network_card, timeline_card
 from dacnode.analysis.report.policies import evaluation_card, policy_cards, versions_card
 from dacnode.analysis.report.tables import events_card, nodes_card, settings_card
 from dacnode.analysis.report.traffic import traffic_cards, traffic_concerns, who_won

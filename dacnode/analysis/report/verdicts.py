@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dacnode.analysis.evaluation.score import Score
 from dacnode.analysis.intervals import mean_and_interval
 from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.document import VERDICTS, Answer, Tone
@@ -83,32 +84,35 @@ def is_it_better(analysed: Analysed) -> Answer | None:
 
 
 def _by_evaluation(analysed: Analysed) -> Answer | None:
-    scores = analysed.evaluation.nodes.values() if analysed.evaluation else ()
-    pairs = [
-        (s, r) for s in scores if (r := s.logged if s.baseline is None else s.baseline) is not None
-    ]
-    if not pairs:
+    """Running a policy is better evidence than a log, so nodes with a baseline answer first."""
+    scores = list(analysed.evaluation.nodes.values()) if analysed.evaluation else []
+    return _against_baseline(scores) or _against_log(scores)
+
+
+def _against_baseline(scores: Sequence[Score]) -> Answer | None:
+    figures = [(each.mean, each.baseline) for each in scores if each.baseline is not None]
+    if not figures:
         return None
-    (score, _), figures = pairs[0], [(score.mean, rival) for score, rival in pairs]
-    if score.lead is None:
-        verdicts = [each.verdict for each, _ in pairs]
-        agreed = verdicts[0] if len(set(verdicts)) == 1 else "unknown"
-        question = "Is it better than the logged controller?"
-        if agreed == "unknown":
-            counts = [f"{verdicts.count(k)} {k}" for k in ("better", "worse", "unknown")]
-            reasons = dict.fromkeys(
-                f"The log cannot tell: {s.reason}." for s, _ in pairs if s.reason
-            )
-            tally = [f"By node: {', '.join(counts)}."] * (len(pairs) > 1)
-            return Answer(question, "plain", [*tally, *list(reasons)[:2]])
-        tone: Tone = "good" if agreed == "better" else "bad"
-        return Answer(question, tone, [_compared(figures, tone, score.per, "the log's")])
     # The mean of the nodes' intervals holds even if they all had the same weather.
-    low, high = np.mean([each.lead for each, _ in pairs if each.lead], 0).tolist()
-    lead = (low + high) / 2
-    tone = _tone(low, high)
-    method = f"Both were run from the same seeds. The lead is {with_reach(lead, high)}."
-    return Answer(_BETTER, tone, [_compared(figures, tone, score.per, "the baseline's"), method])
+    low, high = np.mean([each.lead for each in scores if each.lead], 0).tolist()
+    tone, per = _tone(low, high), next(each.per for each in scores if each.lead)
+    method = f"Both were run from the same seeds. The lead is {with_reach((low + high) / 2, high)}."
+    return Answer(_BETTER, tone, [_compared(figures, tone, per, "the baseline's"), method])
+
+
+def _against_log(scores: Sequence[Score]) -> Answer | None:
+    figures = [(each.mean, each.logged) for each in scores if each.logged is not None]
+    if not figures:
+        return None
+    logs = [each for each in scores if each.logged is not None]
+    verdicts, question = [each.verdict for each in logs], "Is it better than the logged controller?"
+    if set(verdicts) in ({"better"}, {"worse"}):
+        tone: Tone = "good" if verdicts[0] == "better" else "bad"
+        return Answer(question, tone, [_compared(figures, tone, logs[0].per, "the log's")])
+    counts = [f"{verdicts.count(k)} {k}" for k in ("better", "worse", "unknown")]
+    reasons = dict.fromkeys(f"The log cannot tell: {each.reason}." for each in logs if each.reason)
+    tally = [f"By node: {', '.join(counts)}."] * (len(logs) > 1)
+    return Answer(question, "plain", [*tally, *list(reasons)[:2]])
 
 
 def _in_service(analysed: Analysed) -> Answer | None:

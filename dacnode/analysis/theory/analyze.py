@@ -15,7 +15,7 @@ def analyze(topology: Topology | str | os.PathLike[str] | Mapping[str, Any]) -> 
     if find_spec("scipy") is None:
         raise InputError('analyze needs SciPy: run pip install ".[analysis]"')
     from dacnode.analysis.theory.finite import analyze_finite
-    from dacnode.analysis.theory.network import analyze_network
+    from dacnode.analysis.theory.graph import analyze_network
 
     topology = topology if isinstance(topology, Topology) else load(topology)
     if topology.fleet.graph.is_open:

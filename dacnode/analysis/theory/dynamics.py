@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from dacnode.analysis.theory.findings import Analysis, at
-from dacnode.analysis.theory.fleet import Fleet
 from dacnode.analysis.theory.ode import LimitOde, Path
 from dacnode.analysis.theory.stability import Linearised, aggregate
+from dacnode.analysis.theory.system import Fleet
 from dacnode.basics import Floats
 from dacnode.learning.linear.step_size import StepSize
 from dacnode.topology.topology import Topology

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dacnode.analysis.theory.consensus import Consensus
 from dacnode.analysis.theory.dynamics import analyze_dynamics
 from dacnode.analysis.theory.findings import Analysis, at
-from dacnode.analysis.theory.fleet import Fleet, Group, group_nodes
 from dacnode.analysis.theory.sharing import analyze_sharing
+from dacnode.analysis.theory.system import Fleet, Group, group_nodes
 from dacnode.analysis.theory.tasks import analyze_tasks
 from dacnode.topology.topology import Topology
 

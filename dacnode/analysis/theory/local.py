@@ -12,8 +12,8 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 from dacnode.analysis.exact import Exact
 from dacnode.basics import Floats
-from dacnode.learning.blocks import Block
 from dacnode.learning.linear.layout import RowArrays
+from dacnode.learning.parameter_blocks import ParameterBlock
 from dacnode.tasks.model import Flags
 from dacnode.topology.plan import LinearPlan
 
@@ -174,7 +174,7 @@ class LocalTask:
         ascent = np.bincount(self._index.ravel(), shares, self.size)
         return float(interest @ values), np.asarray(ascent, float)
 
-    def _packed(self, *blocks: Block) -> tuple[np.ndarray, np.ndarray]:
+    def _packed(self, *blocks: ParameterBlock) -> tuple[np.ndarray, np.ndarray]:
         """The blocks' places in a node's parameters, and each parameter's place among them."""
         slots = np.concatenate([np.arange(block.start, block.end) for block in blocks])
         place = np.zeros(self.plan.layout.size, int)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.integrate import LSODA
 
-from dacnode.analysis.theory.fleet import Critics, Fleet
+from dacnode.analysis.theory.system import Critics, Fleet
 from dacnode.basics import Floats
 
 _MOST_EVALUATIONS = 20_000  # of one group's mean step; some three seconds

@@ -7,7 +7,7 @@ import numpy as np
 from dacnode.analysis.exact import gap
 from dacnode.analysis.summary import aligned
 from dacnode.analysis.theory.findings import Analysis
-from dacnode.analysis.theory.fleet import Fleet, Group
+from dacnode.analysis.theory.system import Fleet, Group
 from dacnode.basics import Floats, listed
 
 MOST_WORK = 2e8

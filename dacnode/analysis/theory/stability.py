@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import block_diag, solve_continuous_lyapunov
 
-from dacnode.analysis.theory.fleet import span
 from dacnode.analysis.theory.noise import step_covariance
 from dacnode.analysis.theory.ode import LimitOde
+from dacnode.analysis.theory.system import span
 from dacnode.basics import Floats
 
 _CERTAIN = 2e-3  # about the chance of the rarer action, below which a choice counts as made

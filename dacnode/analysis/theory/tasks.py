@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from dacnode.analysis.theory.findings import Analysis, Level, at
-from dacnode.analysis.theory.fleet import Fleet, Group
 from dacnode.analysis.theory.local import LocalTask, spectral_radius, summed
+from dacnode.analysis.theory.system import Fleet, Group
 from dacnode.basics import Floats, listed
 
 _OFTEN_CUT = 0.01

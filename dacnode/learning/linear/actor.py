@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from dacnode.basics import Floats
 from dacnode.errors import InputError
-from dacnode.learning.linear.layout import Layout, RowArrays, canonical
+from dacnode.learning.linear.layout import LinearLayout, RowArrays, canonical
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.space import Observation
@@ -18,7 +18,9 @@ class LinearActor:
     def __init__(self, stored: PolicyFile) -> None:
         self._settings, space = stored.actor, stored.space
         self._temperature = stored.actor.temperature or 1.0
-        self._layout = layout = Layout(space, stored.actor, Critic(features=stored.actor.features))
+        self._layout = layout = LinearLayout(
+            space, stored.actor, Critic(features=stored.actor.features)
+        )
         self.features = layout.actor_map
         self._parameters = np.zeros(layout.size)
         self._parameters[layout.shared_actor.span] = stored.shared
@@ -57,7 +59,7 @@ class LinearActor:
         places = own.shared_at, own.private_at
         return [np.where(at[:, None] >= 0, parameters[at[:, None] + columns], 0) for at in places]
 
-    def weights_for(self, layout: Layout, actor: Actor, temperature: float) -> Floats:
+    def weights_for(self, layout: LinearLayout, actor: Actor, temperature: float) -> Floats:
         """This policy as parameters of another layout, which may share differently."""
         own = self._layout
         if _meaning(own, self._settings) != _meaning(layout, actor):
@@ -80,6 +82,6 @@ class LinearActor:
         return parameters
 
 
-def _meaning(layout: Layout, actor: Actor) -> tuple[object, ...]:
+def _meaning(layout: LinearLayout, actor: Actor) -> tuple[object, ...]:
     space = replace(layout.space, actions=layout.weights_per_feature, first_state=0)
     return space, canonical(actor.features)

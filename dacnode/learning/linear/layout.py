@@ -12,9 +12,9 @@ import numpy as np
 
 from dacnode.basics import Floats, digest
 from dacnode.errors import SettingError
-from dacnode.learning.blocks import Block, Blocks
 from dacnode.learning.linear.features import FeatureMap, Indices, feature_map
 from dacnode.learning.linear.gibbs import Gibbs
+from dacnode.learning.parameter_blocks import BlockLayout, ParameterBlock
 from dacnode.learning.space import Space
 from dacnode.settings.base import MAX_PARAMETERS
 from dacnode.settings.learning import Actor, Critic, Features, Tabular
@@ -23,7 +23,7 @@ MAX_ROW_ENTRIES = 50_000_000
 _ABSENT = -1
 
 
-class Layout(Blocks):
+class LinearLayout(BlockLayout):
     """The blocks of a linear learner's parameters, from its task's space and its settings."""
 
     def __init__(
@@ -143,7 +143,7 @@ class Layout(Blocks):
         arrays.actor_index[rows] = np.maximum(first, 0)[:, None] + offsets
         arrays.actor_value[rows] = value
 
-    def _positions(self, present: np.ndarray, block: Block) -> Indices:
+    def _positions(self, present: np.ndarray, block: ParameterBlock) -> Indices:
         first = block.start + (np.cumsum(present) - 1) * self.weights_per_feature
         return np.asarray(np.where(present, first, _ABSENT))
 

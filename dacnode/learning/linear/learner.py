@@ -13,7 +13,7 @@ from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
 from dacnode.learning.linear.departures import Departures, behind_the_tried
 from dacnode.learning.linear.experience import Experience
-from dacnode.learning.linear.layout import Layout, RowArrays
+from dacnode.learning.linear.layout import LinearLayout, RowArrays
 from dacnode.learning.linear.masks import StateActions
 from dacnode.learning.linear.recollection import recall, recollect
 from dacnode.learning.linear.round_work import RoundWork
@@ -40,7 +40,7 @@ class LinearLearner(Learner):
     def __init__(
         self,
         settings: Learning,
-        layout: Layout,
+        layout: LinearLayout,
         rule: Rule,
         seed: int,
         round_steps: int | None = None,
@@ -324,7 +324,7 @@ class LinearLearner(Learner):
         )
 
 
-def _shared_vector(parameters: Floats, layout: Layout, rule: Rule) -> SharedVector:
+def _shared_vector(parameters: Floats, layout: LinearLayout, rule: Rule) -> SharedVector:
     sections = [
         Section(layout.shared_actor.end, -rule.bound, rule.bound, UNBOUNDED, bits=16),
         Section(layout.shared_critic.end, relative=1, summed=True),
@@ -336,7 +336,7 @@ def _shared_vector(parameters: Floats, layout: Layout, rule: Rule) -> SharedVect
     return SharedVector(values, sections, layout.shared_actor.end, rule.temperature)
 
 
-def _capacity(layout: Layout) -> int:
+def _capacity(layout: LinearLayout) -> int:
     if layout.space.states:
         return _MEMORY_STEPS
     affordable = max(64, _MEMORY_BYTES // (12 * layout.row_entries))

@@ -10,7 +10,7 @@ import numpy as np
 from dacnode.basics import Floats
 from dacnode.learning.linear.actor_step import MOST_STEPS, ActorStep
 from dacnode.learning.linear.experience import Experience
-from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.layout import LinearLayout
 from dacnode.learning.linear.rule import Rule
 from dacnode.learning.linear.step_size import StepSize
 from dacnode.learning.linear.update import Update
@@ -38,7 +38,7 @@ class RoundWork:
 
     def __init__(
         self,
-        layout: Layout,
+        layout: LinearLayout,
         rule: Rule,
         parameters: Floats,
         update: Update,

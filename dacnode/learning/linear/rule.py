@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dacnode.learning.linear.layout import Layout
+from dacnode.learning.linear.layout import LinearLayout
 from dacnode.learning.shared import UNBOUNDED
 from dacnode.settings.fleet import FleetSettings
 from dacnode.settings.learning import Learning, Taper
@@ -42,7 +42,7 @@ class Rule:
     negligible: float = 1e-20
 
 
-def resolve(settings: Learning, fleet: FleetSettings, layout: Layout) -> Rule:
+def resolve(settings: Learning, fleet: FleetSettings, layout: LinearLayout) -> Rule:
     critic, actor, traces = settings.critic, settings.actor, settings.traces
     if fleet.algorithm == "stabilized":
         rule = _stabilized(settings, layout, fleet)
@@ -72,7 +72,7 @@ def resolve(settings: Learning, fleet: FleetSettings, layout: Layout) -> Rule:
     )
 
 
-def _stabilized(settings: Learning, layout: Layout, fleet: FleetSettings) -> Rule:
+def _stabilized(settings: Learning, layout: LinearLayout, fleet: FleetSettings) -> Rule:
     temperature = settings.actor.temperature or 1.0
     discount = float(np.max(settings.discount or 0))
     # Traces make up for what the critic cannot represent. An exact one needs none.

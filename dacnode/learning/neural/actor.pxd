@@ -3,7 +3,7 @@ cimport cython
 from dacnode.learning.neural.action_code cimport ActionCode
 from dacnode.learning.neural.continuous cimport spread_of, squash
 from dacnode.learning.neural.discrete cimport softmax
-from dacnode.learning.neural.network cimport Perceptron
+from dacnode.learning.neural.perceptron cimport Perceptron
 from dacnode.learning.neural.scales cimport InputScale
 from dacnode.learning.randomness cimport RandomNumbers
 

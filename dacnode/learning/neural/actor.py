@@ -7,7 +7,7 @@ from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.continuous import spread_of, squash
 from dacnode.learning.neural.discrete import softmax
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
-from dacnode.learning.neural.network import Perceptron, layer_shapes
+from dacnode.learning.neural.perceptron import Perceptron, layer_shapes
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.randomness import RandomNumbers

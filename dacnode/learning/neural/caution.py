@@ -6,7 +6,7 @@ from dacnode.basics import Floats, Singles
 from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Perceptron
+from dacnode.learning.neural.perceptron import Perceptron
 
 _MOST_LOG_WEIGHT = 4.5
 _PULL = 0.5  # towards a continuous advice, in margins, for the boldest node

@@ -5,8 +5,8 @@ import numpy as np
 from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.caution import imitate
 from dacnode.learning.neural.layout import PRIVATE_INPUTS
-from dacnode.learning.neural.network import Perceptron, layer_shapes, randomise
 from dacnode.learning.neural.optimiser import Adam
+from dacnode.learning.neural.perceptron import Perceptron, layer_shapes, randomise
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.outliers import without_outliers
 from dacnode.learning.policy_file import PolicyFile, StoredNetwork

@@ -2,7 +2,7 @@ cimport cython
 from libc cimport math
 
 from dacnode.learning.neural.memory cimport Memory
-from dacnode.learning.neural.network cimport Perceptron
+from dacnode.learning.neural.perceptron cimport Perceptron
 from dacnode.learning.neural.precision cimport Precision
 from dacnode.learning.randomness cimport RandomNumbers
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Perceptron
+from dacnode.learning.neural.perceptron import Perceptron
 from dacnode.learning.neural.precision import Precision
 from dacnode.learning.randomness import RandomNumbers
 

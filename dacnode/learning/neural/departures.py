@@ -7,7 +7,7 @@ import numpy as np
 from dacnode.basics import Floats, Singles
 from dacnode.learning.neural.action_code import ActionCode
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
-from dacnode.learning.neural.network import Perceptron
+from dacnode.learning.neural.perceptron import Perceptron
 from dacnode.learning.randomness import RandomNumbers
 
 _LONGEST_TRIAL = 12  # steps

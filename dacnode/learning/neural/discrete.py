@@ -10,7 +10,7 @@ import numpy as np
 
 from dacnode.basics import Items, Singles
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Perceptron
+from dacnode.learning.neural.perceptron import Perceptron
 from dacnode.learning.neural.precision import Precision
 
 _PLAUSIBLE = 0.3  # of the likeliest option's chance: the policy might have taken such an option

@@ -14,9 +14,9 @@ import math
 from dacnode.basics import digest
 from dacnode.errors import SettingError
 from dacnode.learning import fairness
-from dacnode.learning.blocks import Blocks
 from dacnode.learning.neural.action_code import ActionCode
-from dacnode.learning.neural.network import layer_shapes
+from dacnode.learning.neural.perceptron import layer_shapes
+from dacnode.learning.parameter_blocks import BlockLayout
 from dacnode.learning.shared import Section
 from dacnode.learning.space import Space
 from dacnode.settings.base import MAX_INPUTS, MAX_PARAMETERS
@@ -28,7 +28,7 @@ _REACH = 64  # steps of Adam that a neighbour's weight may be away, and still be
 _SCALE_REACH = 8  # the same for a scale, in units of the node's own
 
 
-class NeuralLayout(Blocks):
+class NeuralLayout(BlockLayout):
     """The networks' shapes and blocks, from a task's space and the node's settings."""
 
     def __init__(

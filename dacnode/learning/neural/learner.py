@@ -21,13 +21,13 @@ from dacnode.learning.neural.events import has_events
 from dacnode.learning.neural.exploration import Explorer
 from dacnode.learning.neural.layout import NeuralLayout
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import randomise
 from dacnode.learning.neural.optimiser import Reconciler
+from dacnode.learning.neural.perceptron import randomise
+from dacnode.learning.neural.polarity import find_reversed
 from dacnode.learning.neural.recollection import forget, recall, recollect
 from dacnode.learning.neural.scales import InputScale
 from dacnode.learning.neural.schedule import UPDATES_PER_ROUND, Schedule
 from dacnode.learning.neural.trainer import BATCH, Trainer
-from dacnode.learning.neural.wiring import find_reversed
 from dacnode.learning.neural.workload import OVERLAP, Workload
 from dacnode.learning.policy_file import PolicyFile, StoredNetwork
 from dacnode.learning.progress import Progress

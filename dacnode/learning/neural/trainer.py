@@ -9,12 +9,12 @@ from dacnode.learning.neural.caution import CautiousLosses
 from dacnode.learning.neural.continuous import ContinuousLosses
 from dacnode.learning.neural.discrete import DiscreteLosses
 from dacnode.learning.neural.layout import PRIVATE_INPUTS, NeuralLayout
-from dacnode.learning.neural.level import LevelShift, ValueLevel
 from dacnode.learning.neural.memory import Memory
-from dacnode.learning.neural.network import Perceptron
 from dacnode.learning.neural.optimiser import Adam, Trailing
+from dacnode.learning.neural.perceptron import Perceptron
 from dacnode.learning.neural.scales import InputScale, ValueScale
 from dacnode.learning.neural.schedule import Schedule
+from dacnode.learning.neural.value_offset import ValueOffset, ValueShift
 from dacnode.learning.randomness import RandomNumbers
 from dacnode.learning.tracking import Tracker
 
@@ -80,7 +80,7 @@ class Trainer:
         self.updates = 0
         self.value = self.boldness = 0.0
         self._lead = 0.0  # of the policy's actions over those of a controller that it watches
-        self._level, self.shift = ValueLevel(), LevelShift()
+        self._offset, self.shift = ValueOffset(), ValueShift()
         self._target_is_set = False
 
     @property
@@ -92,7 +92,7 @@ class Trainer:
         self._target_is_set = False
 
     def follow_change(self) -> None:
-        (self._level if self._schedule.steady else self.shift).restart()
+        (self._offset if self._schedule.steady else self.shift).restart()
 
     def take_up_private(self) -> None:
         for network in self.critic, self._target:
@@ -121,13 +121,13 @@ class Trainer:
         self.updates += 1
 
         if schedule.steady:
-            self._level.take_out(self._returns, self._discounts)
-        if shifted := self.shift.state.any():
+            self._offset.take_out(self._returns, self._discounts)
+        if shifted := any(self.shift.state.tolist()):
             self.shift.take_out(self._returns, self._discounts)
         losses.evaluate_later(targets)
         self._memory.complete_returns(targets, self._target_moments.weights)
         mean = self.value_scale.follow(targets, _SCALE_SHARE * schedule.taper)
-        self.value = self._level.value + self.shift.state[0] + mean + self._lead
+        self.value = self._offset.value + self.shift.state[0] + mean + self._lead
         losses.precision.tolerance = schedule.error_tolerance
         squared_error = losses.differentiate_critic(targets)
         if shifted:

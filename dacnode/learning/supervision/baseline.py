@@ -55,7 +55,7 @@ class Baseline:
         seen = seen if isinstance(seen, int) else seen.copy()
         seen = named(seen, self._places) if self._places else seen
         action = rule(seen) if encoding is None else rule(encoding.own_observation(seen))
-        if isinstance(action, bool | np.bool_):  # as from `return temperature < 20`
+        if isinstance(action, (bool, np.bool_)):  # as from `return temperature < 20`
             action = int(action)
         action = (encoding or self._names).action(action)
         if isinstance(actions, Continuous) and np.size(action) == len(actions.low):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from dacnode.basics import Floats
 from dacnode.learning.observations import is_between
 from dacnode.learning.policy_file import PolicyFile
@@ -28,4 +30,7 @@ class Safeguards:
 
     def is_unsafe(self, observation: Observation) -> bool:
         """A missing reading that has a limit is not known to be within it."""
-        return self.envelope is not None and not is_between(observation, *self.envelope)
+        if self.envelope is None:
+            return False
+        readings = np.full(1, float(observation)) if isinstance(observation, int) else observation
+        return not is_between(readings, *self.envelope)

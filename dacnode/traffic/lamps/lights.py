@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dacnode.traffic.lamps.plan import Plan
+from dacnode.traffic.lamps.plan import SignalPlan
 
 EARLY = 1e-4  # seconds: SUMO counts in thousandths, so a time this close has come
 _STOP = "ryYu"
@@ -41,7 +41,7 @@ class Reds:
 class Lights:
     """One signal's lamps. Call `request` for a green, and `advance` when `changes_at` has come."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: SignalPlan) -> None:
         """Until `take_over`, it leaves the lamps to the signal's own program."""
         self.green, self.green_at = 0, math.inf
         """The green that is showing or on its way, and from when."""

@@ -47,7 +47,7 @@ class Switch(NamedTuple):
         return self.lamps[-1][0]
 
 
-class Plan:
+class SignalPlan:
     """Made from all the programs that a signal runs. Times are whole simulation steps."""
 
     def __init__(

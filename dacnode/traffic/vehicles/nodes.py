@@ -14,7 +14,7 @@ from dacnode.node.snapshot import Snapshot
 from dacnode.topology.topology import Topology
 from dacnode.traffic.vehicles.journey import FEATURES, MOST_WAYS
 from dacnode.traffic.vehicles.radio import Airwaves, relinked
-from dacnode.traffic.vehicles.traffic import LOOK_SECONDS
+from dacnode.traffic.vehicles.roadway import LOOK_SECONDS
 
 DEPOT = "depot"
 _FLEET_SIZE = 200  # that a node reckons with: any large number gives the same

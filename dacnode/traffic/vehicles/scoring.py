@@ -13,7 +13,7 @@ from dacnode.learning.policy_file import PolicyFile
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.launching import Files
 from dacnode.traffic.vehicles.nodes import node_of
-from dacnode.traffic.vehicles.traffic import Roadway, looks
+from dacnode.traffic.vehicles.roadway import Roadway, looks
 from dacnode.traffic.xml_files import top_elements
 
 
@@ -31,7 +31,7 @@ class Rerouting(NamedTuple):
     period: int
 
 
-class Score(NamedTuple):
+class TripTimes(NamedTuple):
     """A trip's time includes the wait to enter. One that is unfinished counts its time so far."""
 
     trip_time: float
@@ -44,7 +44,7 @@ class Score(NamedTuple):
 
 def evaluate(
     roadway: Roadway, routing: Policies | Rerouting | None, seed: int, files: Files
-) -> Score:
+) -> TripTimes:
     """With no `routing`, equipped vehicles keep to the shortest path."""
     end = roadway.window.end
     if isinstance(routing, Rerouting):
@@ -62,7 +62,7 @@ def evaluate(
     times = [float(trip["duration"]) + float(trip["departDelay"]) for trip in trips]
     unfinished = sum(float(trip["arrival"]) < 0 for trip in trips)
     figures = statistics.fmean(times), float(np.percentile(times, 95)), len(times), unfinished
-    return Score(*figures, _read_roads(files.of("roads")) if files.by_road else {})
+    return TripTimes(*figures, _read_roads(files.of("roads")) if files.by_road else {})
 
 
 def _read_roads(path: Path) -> dict[str, tuple[float, int]]:

@@ -28,16 +28,16 @@ from dacnode.topology.topology import Topology, load
 from dacnode.traffic.comparison import estimate, margin, means
 from dacnode.traffic.engine import sumo
 from dacnode.traffic.experiment import Experiment
-from dacnode.traffic.fleet import write_folder
 from dacnode.traffic.launching import HOUR, Files
 from dacnode.traffic.run_folder import claimed, written
+from dacnode.traffic.topology import write_folder
 from dacnode.traffic.town_map import write_map
 from dacnode.traffic.training import connected, require_success
 from dacnode.traffic.vehicles.daemons import RemoteDriver
 from dacnode.traffic.vehicles.journey import FEATURES
 from dacnode.traffic.vehicles.nodes import DEPOT, VehicleNodes, topology_of
-from dacnode.traffic.vehicles.scoring import Policies, Rerouting, Score, evaluate
-from dacnode.traffic.vehicles.traffic import Roadway
+from dacnode.traffic.vehicles.roadway import Roadway
+from dacnode.traffic.vehicles.scoring import Policies, Rerouting, TripTimes, evaluate
 from dacnode.traffic.vehicles.training import train
 from dacnode.traffic.workers import workers
 
@@ -134,16 +134,18 @@ class VehicleStudy(Experiment):
         require_success(fleet)
         results |= fleet.summary()["nodes"]
 
-    async def _isolated(self, pool: Executor, topology: Topology) -> list[Score]:
+    async def _isolated(self, pool: Executor, topology: Topology) -> list[TripTimes]:
         work = partial(
             _train_apart, topology, self.roadway, self.hours * HOUR, next(self.training_seeds())
         )
         policies = await asyncio.get_running_loop().run_in_executor(pool, work)
         return await self._scores(pool, "isolated", policies)
 
-    async def _best_rerouting(self, pool: Executor, tried: dict[Rerouting, float]) -> list[Score]:
+    async def _best_rerouting(
+        self, pool: Executor, tried: dict[Rerouting, float]
+    ) -> list[TripTimes]:
         """Chosen with hindsight, on the very seeds that it is scored on."""
-        best: list[Score] = []
+        best: list[TripTimes] = []
         for share, period in itertools.product(_SHARES, _PERIODS):
             device = Rerouting(share * self.roadway.equipped, period)
             with tempfile.TemporaryDirectory() as folder:
@@ -161,7 +163,7 @@ class VehicleStudy(Experiment):
         name: str,
         routing: Policies | Rerouting | None,
         folder: Path | None = None,
-    ) -> list[Score]:
+    ) -> list[TripTimes]:
         run, folder = asyncio.get_running_loop().run_in_executor, folder or self.out
         runs = []
         for seed in self.evaluation_seeds:
@@ -198,7 +200,7 @@ def _train_apart(topology: Topology, roadway: Roadway, seconds: float, seed: int
 
 
 def _compare(
-    scores: Mapping[str, Sequence[Score]], tried: Mapping[Rerouting, float]
+    scores: Mapping[str, Sequence[TripTimes]], tried: Mapping[Rerouting, float]
 ) -> dict[str, Any]:
     figures = means(scores, _AVERAGED)
     by_seed = {name: [score.trip_time for score in runs] for name, runs in scores.items()}
@@ -217,7 +219,7 @@ def _compare(
     }
 
 
-def _by_road(scores: Mapping[str, Sequence[Score]]) -> dict[str, dict[str, Any]]:
+def _by_road(scores: Mapping[str, Sequence[TripTimes]]) -> dict[str, dict[str, Any]]:
     """By road and routing: the seconds that a vehicle loses there, and how many use it."""
     roads: dict[str, dict[str, Any]] = {}
     for name, runs in scores.items():

@@ -13,7 +13,7 @@ from dacnode.learning.agent import Agent
 from dacnode.traffic.vehicles.daemons import RemoteDriver
 from dacnode.traffic.vehicles.journey import Fork
 from dacnode.traffic.vehicles.nodes import VehicleNodes, node_of
-from dacnode.traffic.vehicles.traffic import Look, Roadway, looks
+from dacnode.traffic.vehicles.roadway import Look, Roadway, looks
 
 _REWARD_UNIT = 60.0  # seconds
 

@@ -11,7 +11,7 @@ from dacnode.storage.files import write_json
 from dacnode.storage.folder import NodeFolder
 from dacnode.topology.topology import Topology
 from dacnode.traffic.features import FEATURES
-from dacnode.traffic.layout import Layout
+from dacnode.traffic.layout import SignalLayout
 
 # Close calls differ by far less than arrivals do. At the default steps, weights follow the noise.
 _LEARNING: dict[str, Any] = {
@@ -24,7 +24,7 @@ _LEARNING: dict[str, Any] = {
 _NETWORK = {"round_steps": 8, "interval": 60, "timeout": 60, "idle_after": 600}
 
 
-def topology_of(layout: Layout, seed: int, shadow: bool) -> dict[str, Any]:
+def topology_of(layout: SignalLayout, seed: int, shadow: bool) -> dict[str, Any]:
     env = {"kind": "mqtt", "features": list(FEATURES), "mode": "shadow" if shadow else "lockstep"}
     # Another controller's choices say too little about one junction to fit weights of its own.
     defaults = _LEARNING | {"env": env, "actor": _LEARNING["actor"] | {"correction": not shadow}}

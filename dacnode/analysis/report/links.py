@@ -7,7 +7,7 @@ from dacnode.analysis.links import BAD_LOSS, LinkRun
 from dacnode.analysis.report.analysed import Analysed
 from dacnode.analysis.report.document import card, drawn
 from dacnode.analysis.report.figures import Axis, Colour, Dot, NetworkChart, TimelineChart
-from dacnode.analysis.report.layout import layout
+from dacnode.analysis.report.placement import layout
 from dacnode.basics import counted
 
 _MOST_NODES, _MOST_LINKS = 2000, 3000

@@ -8,7 +8,7 @@ _SLOWEST = 0.002
 _SHIFT_SHARE, _SHIFTING_BATCHES = 0.1, 20_000
 
 
-class ValueLevel:
+class ValueOffset:
     """The constant value that fits a node's own returns. It stays out of the shared critic.
 
     Over a long horizon, plants differ far more in this than actions do in their worth. A network
@@ -23,7 +23,7 @@ class ValueLevel:
         self._batches = 0
 
     def take_out(self, returns: Floats, discounts: Floats) -> None:
-        """Follows a batch, and makes its returns those of values measured from the level."""
+        """Follows a batch, and makes its returns those of values measured from the offset."""
         self._batches += 1
         share, fading = max(_SLOWEST, 1 / self._batches), 1 - discounts
         self._return += share * (returns.mean() - self._return)
@@ -32,7 +32,7 @@ class ValueLevel:
         returns -= self.value * fading
 
 
-class LevelShift:
+class ValueShift:
     """What a change of task has added to every value. A critic would take long to learn it."""
 
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Block(NamedTuple):
+class ParameterBlock(NamedTuple):
     """A run of neighbouring parameters."""
 
     start: int
@@ -18,12 +18,12 @@ class Block(NamedTuple):
         return slice(self.start, self.end)
 
 
-class Blocks:
+class BlockLayout:
     """A layout that hands out blocks, one after another."""
 
     size = 0
 
-    def _take(self, size: int) -> Block:
-        block = Block(self.size, size)
+    def _take(self, size: int) -> ParameterBlock:
+        block = ParameterBlock(self.size, size)
         self.size += size
         return block
