@@ -11,7 +11,11 @@ from setuptools.command.build_py import build_py
 SHARED = "dacnode.learning._cython"  # one copy of the code that every extension needs
 VECTORISED = tuple(
     f"dacnode.learning.{name}"
-    for name in ("shared", "tracking", "linear.actor_step", "linear.learner", "neural")
+    for name in (
+        *("shared", "tracking", "linear.actor_step", "linear.learner"),
+        *("neural.perceptron", "neural.optimiser", "neural.scales", "neural.memory"),
+        *("neural.discrete", "neural.continuous"),
+    )
 )
 
 Path("build").mkdir(exist_ok=True)

@@ -1,6 +1,6 @@
 """Sets up .venv in the checkout, then runs the demo, the tests or the linters.
 
-python3 tools/dev.py demo|test|lint [ARGUMENT ...]
+python3 tools/dev.py demo|test|lint|install [ARGUMENT ...]
 """
 
 import os
@@ -17,6 +17,7 @@ TASKS = {  # the extra to install, and the commands; further arguments go to the
     "demo": ("", ["dacnode up topologies/experiment-2.yaml"]),
     "test": ("test", [f"pytest -n {WORKERS} --dist worksteal"]),
     "lint": ("test,lint", ["ruff check", "ruff format --check", "lint-imports", "mypy"]),
+    "install": ("test,lint", ["dacnode --version"]),
 }
 
 

@@ -23,5 +23,5 @@ def without_outliers(readings: np.ndarray) -> Floats:
         jumps = gaps > _GAP * widths
         jumps &= widths > 0
         last_real = np.take_along_axis(outer, jumps.argmax(0)[None], 0)
-        outer[1:] = np.where(np.logical_or.accumulate(jumps), last_real, outer[1:])
+        np.copyto(outer[1:], last_real, where=np.logical_or.accumulate(jumps))
     return ordered

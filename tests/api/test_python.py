@@ -1,5 +1,7 @@
 """Policies, and nodes inside a caller's loop."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +72,38 @@ def test_an_embedded_node_learns_and_agrees_with_a_daemon(tmp_path):
         == read_json("run/node-theirs/result.json")["nodes"]["theirs"]["policy"]
     )
     assert node.policy().probabilities(0)[0] > 0.9
+
+
+def test_an_embedded_network_keeps_up_with_a_loop_that_never_pauses():
+    fleet = {"nodes": {1: {"env": {"kind": "mqtt", "size": 1, "actions": 2}}}}
+    with dacnode.embed(fleet, 1, out="run") as node:
+        node.begin([0])
+        for step in range(600):
+            node.learn(node.act() == step % 2, [(step + 1) % 2])
+        assert [node.policy().act([seen], greedy=True) for seen in (0, 1)] == [0, 1]
+
+
+INTERRUPTED = """
+import random, signal, dacnode
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+fleet = {"nodes": {1: {"env": {"kind": "mqtt", "states": 1, "actions": 2}, "metrics": "off"}}}
+for delay in random.Random(0).sample(range(1, 3000), 25):
+    try:
+        with dacnode.embed(fleet, 1, out="run") as node:
+            node.begin(0)
+            signal.setitimer(signal.ITIMER_REAL, delay / 1e6)
+            while True:
+                node.learn(node.act(), 0)
+    except KeyboardInterrupt:
+        print(node.status()["steps"])
+"""
+
+
+def test_ctrl_c_at_any_moment_stops_an_embedded_node_and_keeps_its_steps():
+    words = sys.executable, "-c", INTERRUPTED
+    steps = list(map(int, subprocess.check_output(words, timeout=100).split()))
+    assert len(steps) == 25 and steps == sorted(steps)
+    assert read_json("run/node-1/result.json")["steps"] == steps[-1] > 0
 
 
 def test_an_embedded_node_raises_its_refusals_in_the_caller():

@@ -31,7 +31,7 @@ def test_real_processes_agree_on_a_network(monkeypatch):
 
 
 def test_motors_wired_backwards_are_found_and_only_those():
-    result = simulate(RING | {"steps": 800, "nodes": pendulums.unlike_pendulums()}, history=False)
+    result = simulate(RING | {"steps": 600, "nodes": pendulums.unlike_pendulums()}, history=False)
     found = [node for node in range(1, 9) if result.policy(node).stored.private[-1]]
     assert found == list(pendulums.BACKWARDS)
     assert greedy_return(result.policy(3), pendulums.make(3), 20) > -250
@@ -48,11 +48,12 @@ def test_private_inputs_let_opposed_tasks_each_have_their_way():
 
 @pytest.mark.parametrize(("weights", "rates"), [((3, 1), None), ((1, 2), (1000, 200))])
 def test_one_shared_policy_keeps_the_declared_weights(weights, rates):
-    assert neural_weights(weights, rates, seed=1) == pytest.approx(weights[0] / weights[1], rel=0.1)
+    ratio = neural_weights(weights, rates, seed=1, steps=5000)
+    assert ratio == pytest.approx(weights[0] / weights[1], rel=0.1)
 
 
 def test_two_heavy_nodes_outweigh_ten_on_a_ring():
-    assert min(neural_camps(12, 1000, seed=1, updates=4)) > 0.1
+    assert min(neural_camps(12, 700, seed=1, updates=4)) > 0.1
 
 
 @pytest.mark.parametrize(("weight", "action"), [(2.7, 1), (3.3, 0)])
@@ -62,7 +63,7 @@ def test_a_discrete_choice_follows_weights_times_rewards_and_not_votes(weight, a
         return {"env": env, "weight": weight, "neural": {"private": False}}
 
     nodes = {1: node(weight, 1, 0), 2: node(1, 0, 3)}
-    result = simulate(RING | {"steps": 10_000, "nodes": nodes}, history=False)
+    result = simulate(RING | {"steps": 5000, "nodes": nodes}, history=False)
     assert result.policy(1).act([1], greedy=True) == action
 
 

@@ -60,6 +60,22 @@ class Flaky(Bandit):
             sys.exit(3)
         return {15: (0, float("nan")), 20: (7, 0), 25: None}.get(self.count, (0, action))
 
+class OldGym(Bandit):
+    def step(self, action):
+        return 0, action, False, {}
+
+class Over(Bandit):
+    def reset(self):
+        return {"state": 0, "terminated": True}
+
+class Freezes(Bandit):
+    count = 0
+    def step(self, action):
+        self.count += 1
+        if self.count > 100:
+            release.wait()
+        return 0.0, action
+
 class Watched(Bandit):
     count = 0
     def step(self, action):
@@ -103,6 +119,24 @@ async def test_a_dead_sensor_does_not_stop_the_exchange(name, running, until, mo
     assert dead.node.steps == 0
 
 
+async def test_nor_does_one_that_freezes_after_quick_steps(running, until, monkeypatch):
+    monkeypatch.setattr("dacnode.daemon.plant_class._CLOSE_SECONDS", 0.05)
+    document = {"graph": {"kind": "ring"}, "nodes": {"a": node("Freezes"), "b": node("Bandit")}}
+    async with running(document) as frozen, running(document, "b"):
+        await until(lambda: frozen.node.steps == 100)
+        rounds = frozen.node.rounds.count
+        await until(lambda: frozen.node.rounds.count > rounds + 20)
+    assert frozen.node.steps == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("OldGym", "true or false"), ("Over", "already ended")]
+)
+def test_what_a_class_cannot_mean_is_refused(name, cause):
+    with pytest.raises(RunError, match=cause):
+        simulate({"steps": 30, "nodes": {"a": node(name)}})
+
+
 async def test_a_failure_or_a_bad_reading_is_logged_and_reset(running, devices):
     async with running({"steps": 30, "nodes": {"a": node("Flaky")}}) as daemon:
         await daemon.task
@@ -124,7 +158,7 @@ def test_the_simulator_reports_a_failure_and_refuses_an_async_class():
 
 
 def test_the_thermostat_example_heats_only_a_cold_room():
-    policy = simulate(TOPOLOGIES / "thermostat.yaml").policy("kitchen")
+    policy = simulate(TOPOLOGIES / "thermostat.yaml", {"steps": 1500}).policy("kitchen")
     assert policy.probabilities([18.0])[1] > 0.7 > 0.3 > policy.probabilities([22.0])[1]
 
 

@@ -2,8 +2,8 @@
 
 The size is the number of shared parameters. Our figure is whole daemons that take one step a
 round: it includes that step, every check, and its share of the actor's moves and of the
-potentials. The bare loop only publishes, blocks on its two neighbours and averages. Three
-alternating repeats; the medians.
+potentials. The bare loop only publishes, blocks on its two neighbours and averages. Its libzmq
+thread has batch scheduling, as ours has. Three alternating repeats; the medians.
 """
 
 import asyncio
@@ -23,9 +23,11 @@ NODES, SECONDS, ROUNDS = 10, 8, 3000
 
 BARE = """
 import sys, time, numpy as np, zmq
+from dacnode.daemon.sockets import batch_scheduling
 size, rounds, own, *others = map(int, sys.argv[1:])
 context = zmq.Context()
-publisher = context.socket(zmq.XPUB)
+with batch_scheduling():
+    publisher = context.socket(zmq.XPUB)
 publisher.setsockopt(zmq.XPUB_VERBOSE, 1)
 publisher.bind(f"tcp://127.0.0.1:{own}")
 subscribers = [context.socket(zmq.SUB) for _ in others]

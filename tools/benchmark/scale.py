@@ -1,6 +1,7 @@
 """How cost grows with the input: ten times the size should take at most ten times as much."""
 
 import asyncio
+import itertools
 import json
 import time
 
@@ -34,6 +35,17 @@ def table(states):
     return {"steps": 1000, "nodes": {1: {"env": random_table(states, 4, 0)}}}
 
 
+def log_of(folder, rows):
+    log = folder / f"{rows}.jsonl"
+    states = np.random.default_rng(0).integers(100, size=rows + 1).tolist()
+    steps = (
+        {"state": state, "action": k % 2, "reward": 1, "next_state": after, "probability": 0.5}
+        for k, (state, after) in enumerate(itertools.pairwise(states))
+    )
+    log.write_text("\n".join(map(json.dumps, steps)))
+    return {"steps": rows, "nodes": {1: {"env": {"kind": "log", "file": log}}}}
+
+
 async def two_hundred_processes():
     began = time.monotonic()
     async with daemons(fleet(200), {"steps": 5000}) as (running, stop):
@@ -64,7 +76,7 @@ def node_steps():
     )
 
 
-def run():
+def commands():
     with scratch() as folder:
 
         def command(verb, topology):
@@ -83,30 +95,27 @@ def run():
             return whole_command(*DACNODE, *words)
 
         def replay(rows):
-            log, draw = folder / f"{rows}.jsonl", np.random.default_rng(0)
-            states = draw.integers(100, size=rows + 1).tolist()
-            steps = (
-                {
-                    "state": states[k],
-                    "action": k % 2,
-                    "reward": 1,
-                    "next_state": states[k + 1],
-                    "probability": 0.5,
-                }
-                for k in range(rows)
-            )
-            log.write_text("\n".join(map(json.dumps, steps)))
-            path = written(
-                folder, {"steps": rows, "nodes": {1: {"env": {"kind": "log", "file": log}}}}
-            )
+            path = written(folder, log_of(folder, rows))
             return whole_command(*DACNODE, "simulate", path, "--out", path.with_suffix(""))
 
+        def evaluation(topology):
+            path = written(folder, topology)
+            whole_command(*DACNODE, "simulate", path, "--out", path.with_suffix(""))
+            return whole_command(*DACNODE, "evaluate", path, "--policy", path.with_suffix(""))
+
+        compare("evaluate, nodes", (10, 100), lambda n: evaluation(fleet(n)))
+        compare("evaluate, states", (1000, 10_000), lambda n: evaluation(table(n)))
+        compare("evaluate, rows", (10_000, 100_000), lambda n: evaluation(log_of(folder, n)))
         for verb in "check", "analyze":
             compare(f"{verb}, nodes", (100, 1000), lambda n, verb=verb: command(verb, fleet(n)))
             compare(f"{verb}, states", (1000, 10_000), lambda n, verb=verb: command(verb, table(n)))
         compare("report, nodes", (100, 1000), lambda n: after(fleet(n), "report"))
         compare("log replay, rows", (100_000, 1_000_000), replay)
         compare("resume, states", (1000, 10_000), lambda n: after(table(n), "resume"))
+
+
+def run():
+    commands()
     for wire in "float64", "float32":
         small, large = (asyncio.run(exchange.ours(size, wire)) for size in (10_000, 100_000))
         print(

@@ -31,7 +31,8 @@ def _by_hops(circle: Floats, edges: list[tuple[int, int]]) -> Floats:
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
     centring = np.eye(count) - 1 / count
     sizes, axes = np.linalg.eigh(-0.5 * centring @ hops**2 @ centring)
-    lengths = np.sqrt(np.abs(sizes[-2:]))
+    largest: Floats = np.abs(sizes[-2:])
+    lengths = np.sqrt(largest)
     plane = axes[:, -2:] * lengths
     plane += 0.1 * circle
     points = plane @ np.array([1j, 1])

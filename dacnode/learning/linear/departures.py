@@ -1,13 +1,14 @@
 """How a linear node acts beside a baseline: as it does, until its own steps show a better way."""
 
+import math
+
 import numpy as np
 
-from dacnode.basics import Floats
-from dacnode.learning.linear.layout import RowArrays
+from dacnode.basics import Items
+from dacnode.learning.linear.gibbs import Gibbs
 from dacnode.learning.randomness import RandomNumbers
 
 _LEAD = 4.0  # of the baseline's logit over the others, while nothing is known to be better
-_UNTRIED_LAG = 7.0
 _FEWEST_TRIES, _STANDARD_ERRORS = 8, 2.5
 _FEWEST_DEPARTURES = 30
 _SLOWEST = 1e-4
@@ -21,98 +22,129 @@ class Departures:
     lump states together, so there it is only how often they have seen the baseline left.
     """
 
-    def __init__(
-        self, rows: RowArrays, parameters: Floats, tabular: bool, temperature: float, most: float
-    ) -> None:
+    def __init__(self, gibbs: Gibbs, tabular: bool, temperature: float, most: float) -> None:
         """`most` is the largest share of steps that may be trials."""
-        self._most = most
-        self._rows, self._parameters, self._tabular = rows, parameters, tabular
+        self._gibbs, self._tabular, self._most = gibbs, tabular, most
+        self._index: Items = gibbs.actor_index
         self._lead = _LEAD * temperature
-        self.evidence = np.zeros((5, len(parameters)))
+        self.evidence: Items = np.zeros((5, len(gibbs.parameters)))
         """All that a checkpoint has to keep."""
         self._tries, self._weights, self._sums, self._squares, self._advised = self.evidence
+        self._logits: Items = np.zeros(gibbs.actions)
+        self._earned = np.zeros(gibbs.actions, np.uint8)
         self.probability, self._advice = 1.0, -1
 
-    def choose(
-        self, row: int, advice: int, forbidden: np.ndarray, boldness: float, random: RandomNumbers
-    ) -> int:
-        index = self._rows.actor_index[row]
+    def choose(self, row: int, advice: int, boldness: float, random: RandomNumbers) -> int:
+        """Among the actions that the `Gibbs` does not forbid."""
+        forbidden, tries = self._gibbs.forbidden, 0.0
         self._advice = advice
-        if self._tabular:
-            self._advised[index[:, 0]] = np.arange(len(index)) == advice
         chosen = self._restrain(row, advice, forbidden)
         chosen = chosen if boldness else advice
-        others = [each for each in np.flatnonzero(forbidden == 0).tolist() if each != chosen]
-        tries = self._tries[index].mean(1).sum()
-        share = boldness * min(
-            self._most, max(_LEAST_SHARE, _FIRST_SHARE / (1 + tries / _HALVED_AFTER))
-        )
+        others = []
+        for action in range(self._gibbs.actions):
+            tries += self._mean_tries(row, action)
+            if self._tabular:
+                self._advised[self._index[row, action, 0]] = action == advice
+            if action != chosen and not forbidden[action]:
+                others.append(action)
+        usual = max(_LEAST_SHARE, _FIRST_SHARE / (1 + tries / _HALVED_AFTER))
+        share = boldness * min(self._most, usual)
         if not others or random.uniform() >= share:
-            self.probability = 1 - share * bool(others)
+            self.probability = 1 - share if others else 1.0
             return chosen
         self.probability = share / len(others)
-        return int(others[int(random.uniform() * len(others))])
+        return others[int(random.uniform() * len(others))]
 
     def count(self, row: int, action: int, outcome: float) -> None:
         """`outcome` is the reward and the discounted value of what followed."""
-        index = self._rows.actor_index[row]
+        index = self._index
         if not self._tabular:
-            self._tries[index[action]] += action != self._advice
+            for at in {index[row, action, k] for k in range(index.shape[2])}:
+                self._tries[at] += action != self._advice
             return
+        tries = 0.0
+        for each in range(index.shape[1]):
+            tries += self._tries[index[row, each, 0]]
         # All of a state's actions forget together, so that they are compared on one critic.
-        state = index[:, 0]
-        self.evidence[1:4, state] *= 1 - max(_SLOWEST, 2 / (self._tries[state].sum() + 3))
-        self.evidence[:4, state[action]] += 1, 1, outcome, outcome**2
+        kept = 1 - max(_SLOWEST, 2 / (tries + 3))
+        for each in range(index.shape[1]):
+            at = index[row, each, 0]
+            self._weights[at] *= kept
+            self._sums[at] *= kept
+            self._squares[at] *= kept
+        at = index[row, action, 0]
+        self._tries[at] += 1
+        self._weights[at] += 1
+        self._sums[at] += outcome
+        self._squares[at] += outcome * outcome
 
     def restrain_all(self) -> None:
         """A table may have drifted since each state's last visit."""
         if self._tabular:
-            none = np.zeros(self._rows.actor_index.shape[1], np.uint8)
-            for row, advice in np.argwhere(self._advised[self._rows.actor_index[:, :, 0]]).tolist():
+            none = np.zeros(self._gibbs.actions, np.uint8)
+            advised = np.asarray(self._advised)[np.asarray(self._index)[:, :, 0]]
+            for row, advice in np.argwhere(advised).tolist():
                 self._restrain(row, advice, none)
 
-    def _restrain(self, row: int, advice: int, forbidden: np.ndarray) -> int:
+    def _restrain(self, row: int, advice: int, forbidden: Items) -> int:
         """Returns the action that the evidence allows, and holds the policy to that evidence."""
-        index, value = self._rows.actor_index[row], self._rows.actor_value[row]
-        logits = np.where(forbidden, -np.inf, (self._parameters[index] * value).sum(1))
-        earned = self._earned(index, advice) & (forbidden == 0)
-        earned[advice] = True
-        chosen = int(np.where(earned, logits, -np.inf).argmax())
-        for action in np.flatnonzero(~earned & (logits > logits[chosen] - self._lead)):
-            pair = [chosen, action]
-            touched, where = np.unique(index[pair], return_inverse=True)
-            direction = np.bincount(where.ravel(), (value[pair] * [[1], [-1]]).ravel())
-            shortfall = self._lead - self._parameters[touched] @ direction
-            if shortfall > 0 and direction.any():
-                self._parameters[touched] += shortfall / (direction @ direction) * direction
+        logits, earned, chosen = self._logits, self._earned, -1
+        for action in range(self._gibbs.actions):
+            logits[action] = -1e300 if forbidden[action] else self._logit(row, action)
+            allowed = not forbidden[action] and self._has_earned(row, action, advice)
+            earned[action] = allowed or action == advice
+            if earned[action] and (chosen < 0 or logits[action] > logits[chosen]):
+                chosen = action
+        for action in range(self._gibbs.actions):
+            if not earned[action] and logits[action] > logits[chosen] - self._lead:
+                self._put_behind(row, action, chosen)
         return chosen
 
-    def _earned(self, index: np.ndarray, advice: int) -> np.ndarray:
+    def _put_behind(self, row: int, action: int, chosen: int) -> None:
+        """By the smallest change of the weights that gives `chosen` its lead."""
+        gibbs = self._gibbs
+        direction: dict[int, float] = {}
+        for each, sign in (chosen, 1.0), (action, -1.0):
+            for k in range(self._index.shape[2]):
+                at = self._index[row, each, k]
+                direction[at] = direction.get(at, 0.0) + sign * gibbs.actor_value[row, each, k]
+        shortfall = self._lead - (self._logit(row, chosen) - self._logit(row, action))
+        square = sum([slope * slope for slope in direction.values()])
+        if shortfall > 0 and square > 0:
+            for at, slope in direction.items():
+                gibbs.parameters[at] += shortfall / square * slope
+
+    def _logit(self, row: int, action: int) -> float:
+        gibbs, total = self._gibbs, 0.0
+        for k in range(self._index.shape[2]):
+            value = gibbs.actor_value[row, action, k]
+            total += gibbs.parameters[self._index[row, action, k]] * value
+        return total
+
+    def _mean_tries(self, row: int, action: int) -> float:
+        total = 0.0
+        for k in range(self._index.shape[2]):
+            total += self._tries[self._index[row, action, k]]
+        return float(total / self._index.shape[2])
+
+    def _has_earned(self, row: int, action: int, advice: int) -> bool:
         if not self._tabular:
-            return np.asarray(self._tries[index].mean(1) >= _FEWEST_DEPARTURES)
-        tries, weights, sums, squares = self.evidence[:4, index[:, 0]]
-        weights = np.maximum(weights, 1e-9)
-        means = sums / weights
-        variances = np.maximum(squares / weights - means**2, 0)
-        variances = np.maximum(variances, variances[advice]) / weights
-        errors = np.sqrt(variances + variances[advice])
-        tried = np.minimum(tries, tries[advice]) >= _FEWEST_TRIES
-        return np.asarray(tried & (means - means[advice] > _STANDARD_ERRORS * errors))
+            return self._mean_tries(row, action) >= _FEWEST_DEPARTURES
+        own, advised = self._index[row, action, 0], self._index[row, advice, 0]
+        if min(self._tries[own], self._tries[advised]) < _FEWEST_TRIES:
+            return False
+        variance = self._variance(advised)
+        error = math.sqrt(
+            max(self._variance(own), variance) / self._weight(own)
+            + variance / self._weight(advised)
+        )
+        return self._mean(own) - self._mean(advised) > _STANDARD_ERRORS * error
 
+    def _weight(self, at: int) -> float:
+        return float(max(self._weights[at], 1e-9))
 
-def behind_the_tried(
-    parameters: Floats, rows: RowArrays, untried: np.ndarray, temperature: float
-) -> Floats:
-    """A table's parameters, with the actions that a watched controller never tried put last.
+    def _mean(self, at: int) -> float:
+        return float(self._sums[at] / self._weight(at))
 
-    One that is ahead stays there: only a neighbour that has seen it tried can have put it there.
-    """
-    logits = (parameters[rows.actor_index] * rows.actor_value).sum(2)
-    best = np.where(untried, -np.inf, logits).max(1, keepdims=True)
-    behind = untried & (logits <= best)
-    lead = logits - best
-    lead += _UNTRIED_LAG * temperature
-    excess = np.maximum(0, lead)
-    lowered = parameters.copy()
-    lowered[rows.actor_index[:, :, 0][behind]] -= excess[behind]
-    return lowered
+    def _variance(self, at: int) -> float:
+        return float(max(self._squares[at] / self._weight(at) - self._mean(at) ** 2, 0.0))

@@ -11,13 +11,14 @@ from dacnode.learning.changes import ChangeDetector, is_of_the_task
 from dacnode.learning.learner import Learner
 from dacnode.learning.linear.behavior import CountedBehavior, FittedBehavior
 from dacnode.learning.linear.centring import Centring
-from dacnode.learning.linear.departures import Departures, behind_the_tried
+from dacnode.learning.linear.departures import Departures
 from dacnode.learning.linear.experience import Experience
 from dacnode.learning.linear.layout import LinearLayout, RowArrays
 from dacnode.learning.linear.masks import StateActions
 from dacnode.learning.linear.recollection import recall, recollect
 from dacnode.learning.linear.round_work import RoundWork
 from dacnode.learning.linear.rule import Rule
+from dacnode.learning.linear.untried import behind_the_tried
 from dacnode.learning.linear.update import Update
 from dacnode.learning.policy_file import PolicyFile
 from dacnode.learning.progress import Progress
@@ -86,7 +87,7 @@ class LinearLearner(Learner):
         most_trials = 0.0 if settings.actor.frozen else settings.exploration or 0.0
         if settings.baseline is not None:
             self._departures = Departures(
-                self._rows, self.parameters, layout.exact_actor, rule.temperature, most_trials
+                self.gibbs, layout.exact_actor, rule.temperature, most_trials
             )
         self._start_value = self._visited_value = 0.0
         self._chosen_after = -1  # how many changes to `shared` came before `gibbs`'s chances
@@ -113,8 +114,8 @@ class LinearLearner(Learner):
     def act_beside(self, advice: Action) -> Action:
         assert self._departures is not None
         self.experience.evaluate()
-        row, forbidden = self.experience.newest_row(), np.asarray(self.gibbs.forbidden)
-        action = self._departures.choose(row, advice, forbidden, self.boldness, self._random)
+        row = self.experience.newest_row()
+        action = self._departures.choose(row, advice, self.boldness, self._random)
         self.probability, self._chosen_after = self._departures.probability, -1
         return action
 
