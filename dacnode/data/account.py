@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dacnode.basics import listed
 
 
-def told(
+def account_lines(
     heading: str,
     parts: dict[str, str],
     ignored: Sequence[str] | None,

@@ -1,6 +1,5 @@
 """A run of a file's rows, by column: what every format is read into."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +15,6 @@ from dacnode.learning.names import name_key
 Cells = np.ndarray | Sequence[Any]
 NUMBERS_AT_ONCE = 200_000
 _DEEPEST = 8
-column_key = functools.lru_cache(4096)(name_key)
 
 
 @dataclass(eq=False)
@@ -25,7 +23,7 @@ class Block:
 
     path: Path
     columns: dict[str, Cells]
-    """By `column_key`."""
+    """By `name_key`."""
     lines: np.ndarray
     """Each row's line, or its number where the file has no lines."""
     separator: str = ""
@@ -39,7 +37,7 @@ class Block:
 
 
 def keys_of(names: Sequence[Any], where: object) -> list[str]:
-    keys = [column_key(str(name)) or f"unnamed_{place}" for place, name in enumerate(names)]
+    keys = [name_key(str(name)) or f"unnamed_{place}" for place, name in enumerate(names)]
     for key, count in Counter(keys).items():
         if count > 1:
             raise InputError(f"{where}: the column `{key}` appears twice")
@@ -87,7 +85,7 @@ def array_blocks(path: Path, arrays: Mapping[str, Any]) -> Iterator[Block]:
 def equally_long(arrays: Mapping[str, Any]) -> dict[str, Any]:
     """Observations may have one more entry than the actions: the last next state."""
     lengths = {name: len(each) for name, each in arrays.items()}
-    actions = (length for name, length in lengths.items() if column_key(name).startswith("act"))
+    actions = (length for name, length in lengths.items() if name_key(name).startswith("act"))
     count = next(actions, min(lengths.values(), default=0))
     columns: dict[str, Any] = {}
     for name, each in arrays.items():

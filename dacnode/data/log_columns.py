@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dacnode.data.blocks import Block, column_key
+from dacnode.data.blocks import Block
 from dacnode.data.cells import is_numeric
-from dacnode.data.roles import STATE_WORDS, USUAL, Roles, numbered, reward_function, settle
+from dacnode.data.roles import STATE_WORDS, USUAL, Roles, as_setting, numbered, reward_function
 from dacnode.data.times import looks_like_time
-from dacnode.learning.names import as_yaml
+from dacnode.learning.names import as_yaml, name_key
 from dacnode.settings.tasks import Log
 
 _OPTIONAL = (
@@ -69,7 +69,7 @@ class LogColumns(Roles):
 
     def _find_unit(self) -> None:
         """`room` may as well be a room's temperature, and `unit` a reading's."""
-        inputs = set(map(column_key, self._inputs or ()))
+        inputs = set(map(name_key, self._inputs or ()))
         names = [k for k in self.free() if k in USUAL["unit"] and k not in inputs]
         self.take("unit", self.given("unit") or [k for k in names if self._is_label(k)])
 
@@ -107,10 +107,10 @@ class LogColumns(Roles):
     def _find_state(self, times: list[str]) -> None:
         parts = self._state_group()
         labelled = {label: name for name, label in parts.items()}
-        wanted = [labelled.get(key, key) for key in map(column_key, self._inputs or ())]
+        wanted = [labelled.get(key, key) for key in map(name_key, self._inputs or ())]
         if columns := list(self.given("state")):
             self.is_plain = isinstance(self.settings.state, str) and len(columns) == 1
-            whole = columns == numbered(column_key(str(self.settings.state)), columns)
+            whole = columns == numbered(name_key(str(self.settings.state)), columns)
             self.labels = None if self.is_plain or whole else columns
         elif wanted and all(name in self.cells for name in wanted):
             columns = wanted
@@ -121,7 +121,9 @@ class LogColumns(Roles):
                 self.labels = [label or name for name, label in parts.items()]
         elif wanted:
             lacked = next(name for name in wanted if name not in self.cells)
-            raise self.lacking(f"`inputs` has {lacked}, but no column has", settle("state", wanted))
+            raise self.lacking(
+                f"`inputs` has {lacked}, but no column has", as_setting("state", wanted)
+            )
         else:
             columns = self.labels = self._sensors(times)
         self.take("state", columns)
@@ -146,7 +148,9 @@ class LogColumns(Roles):
             and not (name in _STEP and self._is_count(name))
         ]
         if not sensors:
-            raise self.lacking("no column of numbers is left for the state", settle("state", "AB"))
+            raise self.lacking(
+                "no column of numbers is left for the state", as_setting("state", "AB")
+            )
         return sensors
 
     def _is_next(self, name: str) -> bool:
@@ -162,8 +166,8 @@ class LogColumns(Roles):
             lone = next(name for name in state if not partners[name])
             raise self.error(
                 f"`{paired[0]}` has its next value in `{partners[paired[0]]}`, but `{lone}` has "
-                f"none. Leave it out with {settle('ignore', [lone])}, or take all from the next "
-                f"row with `columns: {{ignore: {as_yaml(filter(None, partners.values()))}}}`"
+                f"none. Leave it out with {as_setting('ignore', [lone])}, or take all from the "
+                f"next row with `columns: {{ignore: {as_yaml(filter(None, partners.values()))}}}`"
             )
         if not self.take("next_state", filter(None, partners.values())):
             self.find("next_state")
@@ -178,7 +182,7 @@ class LogColumns(Roles):
             if 1 < count <= len(cells) // _FEWEST_TURNS and cells[count:] == cells[:-count]:
                 raise self.error(
                     f"the values of `{name}` take turns, as machines in one file would. Write "
-                    f"`columns: {{unit: {name}}}` if they are, or {settle('ignore', [name])}"
+                    f"`columns: {{unit: {name}}}` if they are, or {as_setting('ignore', [name])}"
                 )
 
 

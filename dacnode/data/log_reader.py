@@ -12,7 +12,7 @@ from dacnode.data.blocks import Block
 from dacnode.data.formats import DataFile
 from dacnode.data.header import LogHeader
 from dacnode.data.log_columns import LogColumns
-from dacnode.data.roles import knower, settle
+from dacnode.data.roles import as_setting, known_keys
 from dacnode.data.rows import RowReader, Rows, joined, some
 from dacnode.data.steps import Linker, intervals
 from dacnode.errors import InputError, describe_failure
@@ -65,13 +65,13 @@ class LogReader:
             except InputError as error:
                 if str(error).startswith(str(self.file.path)):
                     raise
-                cure = settle("ignore", self.columns.found["unit"])
+                cure = as_setting("ignore", self.columns.found["unit"])
                 raise self.columns.error(f"{error}. If they are none, write {cure}") from None
             if steps is not None and len(steps["line"]):
                 yield steps
 
     def _blocks(self) -> Iterator[Block]:
-        known = knower(self.settings.columns, self.settings.inputs or ())
+        known = known_keys(self.settings.columns, self.settings.inputs or ())
         for block in self.file.blocks(lambda key: known.match(key) is not None):
             self.header = self.header or block.header
             self.skipped += block.skipped[: _MOST_NOTED - len(self.skipped)]
@@ -90,7 +90,7 @@ class LogReader:
             raise self.columns.error(
                 f"many rows have the same `{time[-1]}`. If they are of several machines, name the "
                 f"column that says which, as in `columns: {{unit: {other}}}`. If each just follows "
-                f"the one before, write {settle('ignore', time)}"
+                f"the one before, write {as_setting('ignore', time)}"
             )
         if self.columns.counts_steps or not len(waits) or (waits < 0).mean() <= _OUT_OF_ORDER:
             return every

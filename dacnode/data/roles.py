@@ -7,11 +7,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from dacnode.basics import listed
-from dacnode.data.blocks import Block, Cells, column_key
+from dacnode.data.blocks import Block, Cells
 from dacnode.data.cells import is_numeric
 from dacnode.data.words import number_in
 from dacnode.errors import InputError
-from dacnode.learning.names import as_yaml
+from dacnode.learning.names import as_yaml, name_key
 from dacnode.settings.base import is_import_path
 from dacnode.settings.tasks import Columns
 
@@ -79,7 +79,7 @@ class Roles:
     def __init__(self, block: Block, settings: Columns) -> None:
         self.path, self.settings, self.cells = block.path, settings, dict(block.columns)
         self.found: dict[str, tuple[str, ...]] = {}
-        self._ignored = set(map(column_key, settings.ignore))
+        self._ignored = set(map(name_key, settings.ignore))
         self._spoken_for = self._ignored | _given_keys(settings)
         self.unused = dict.fromkeys(name for name in self.cells if name not in self._ignored)
 
@@ -116,7 +116,7 @@ class Roles:
         written = getattr(self.settings, role, None)
         columns: list[str] = []
         for name in [written] if isinstance(written, str) else written or ():
-            key = column_key(name)
+            key = name_key(name)
             own = [key] if key in self.cells else numbered(key, self.cells)
             if not own:
                 raise self.lacking(f"`columns.{role}` is {name}, but there is no such column")
@@ -177,9 +177,9 @@ class Roles:
         return [name for name in names if is_numeric(self.cells[name])]
 
 
-def knower(settings: Columns, inputs: Iterable[str] = ()) -> re.Pattern[str]:
+def known_keys(settings: Columns, inputs: Iterable[str] = ()) -> re.Pattern[str]:
     """Matches the keys of the columns that would have a part, which mark a header."""
-    names = _ALL_USUAL - set(USUAL["unit"]) | _given_keys(settings) | set(map(column_key, inputs))
+    names = _ALL_USUAL - set(USUAL["unit"]) | _given_keys(settings) | set(map(name_key, inputs))
     return re.compile(rf"({'|'.join(map(re.escape, sorted(names)))})(_?\d+)?\Z")
 
 
@@ -190,7 +190,7 @@ def numbered(stem: str, names: Iterable[str]) -> list[str]:
     return sorted(found, key=found.__getitem__)
 
 
-def settle(role: str, names: Iterable[str]) -> str:
+def as_setting(role: str, names: Iterable[str]) -> str:
     return f"`columns: {{{role}: {as_yaml(names)}}}`"
 
 
@@ -201,7 +201,7 @@ def reward_function(settings: Columns) -> str | None:
 def _given_keys(settings: Columns) -> set[str]:
     roles = set(settings.__struct_fields__) - {"ignore", "time_format"}
     written = (getattr(settings, role) or [] for role in roles)
-    return {column_key(k) for each in written for k in ([each] if isinstance(each, str) else each)}
+    return {name_key(k) for each in written for k in ([each] if isinstance(each, str) else each)}
 
 
 def _are_flags(cells: Cells) -> bool:

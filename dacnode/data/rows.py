@@ -7,7 +7,7 @@ from dacnode.data.actions import ActionReader
 from dacnode.data.blocks import Block
 from dacnode.data.cells import CellReader, labels
 from dacnode.data.log_columns import LogColumns
-from dacnode.data.roles import reward_function, settle
+from dacnode.data.roles import as_setting, reward_function
 from dacnode.data.times import TimeReader
 from dacnode.errors import InputError
 from dacnode.settings.base import MAX_INPUTS, MAX_READING
@@ -83,7 +83,7 @@ class RowReader:
         except InputError as error:
             if self.columns.is_plain and not self.columns.numeric(names):
                 cure = "Number the states, or name columns of readings, as in "
-                raise InputError(f"{error}. {cure}{settle('state', 'AB')}") from None
+                raise InputError(f"{error}. {cure}{as_setting('state', 'AB')}") from None
             raise
         if labelled and role == "state" and self.inputs is None:
             self.inputs = [
@@ -130,7 +130,7 @@ class RowReader:
             rows["next_state"] = following.reshape(state.shape)
         else:
             sizes = f"the state has {state[0].size} numbers, and the next state {following[0].size}"
-            raise self.columns.error(f"{sizes}. Name them, as in {settle('next_state', 'AB')}")
+            raise self.columns.error(f"{sizes}. Name them, as in {as_setting('next_state', 'AB')}")
 
     def _other(self, block: Block, name: str) -> Floats:
         """It may be of no use to the function, so what is wrong with it is no error."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dacnode.data.blocks import Block, column_key
+from dacnode.data.blocks import Block
+from dacnode.learning.names import name_key
 
 IsKnown = Callable[[str], bool]
 """Whether a column's key is that of a part, such as `action`."""
@@ -17,7 +18,7 @@ _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum(me)?|average|mean|gesamt", re.I
 
 def header_score(row: Sequence[Any], is_known: IsKnown) -> tuple[int, int]:
     """The header is the first row with the most known names, and then with the most words."""
-    keys = [column_key(cell[:200]) for cell in row if isinstance(cell, str)]
+    keys = [name_key(cell[:200]) for cell in row if isinstance(cell, str)]
     words = [key for key in keys if key[:1].isalpha()]
     known = sum(map(is_known, words))
     return (known, 0 if known else len(words)) if len(words) > 1 else (0, 0)

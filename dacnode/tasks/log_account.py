@@ -1,7 +1,7 @@
 """How a log was read, in the words that `check` prints."""
 
 from dacnode.basics import counted, listed
-from dacnode.data.account import told
+from dacnode.data.account import account_lines
 from dacnode.learning.space import Continuous, describe_actions
 from dacnode.tasks.log_survey import Survey
 
@@ -38,7 +38,7 @@ def account_of(survey: Survey) -> list[str]:
     counts = {"row": tally.rows, "step": tally.steps, "episode": tally.episodes, "gap": tally.gaps}
     summary = ", ".join(counted(count, noun) for noun, count in counts.items())
     ignored = [name for name in columns.ignored if name not in reader.rows.others]
-    return told(
+    return account_lines(
         f"{survey.path}, as {reader.file.format}: {summary}", parts, ignored, reader.skipped
     )
 

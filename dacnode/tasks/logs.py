@@ -9,7 +9,7 @@ import numpy as np
 
 from dacnode.basics import counted, digest, listed
 from dacnode.data.log_reader import LogReader
-from dacnode.data.roles import reward_function, settle
+from dacnode.data.roles import as_setting, reward_function
 from dacnode.data.rows import Rows, some
 from dacnode.errors import InputError, RunError, SettingError
 from dacnode.learning.agent import Agent
@@ -78,7 +78,7 @@ def _doubts(survey: Survey) -> Iterator[str]:
     guessed = not (columns.settings.state or survey.reader.settings.inputs)
     if unused and guessed and "next_state" not in columns.found:
         state = f"the state is {listed(columns.found['state'])}, without {listed(unused)}"
-        yield f"{path}: {state}. If that is meant, write {settle('ignore', unused)}"
+        yield f"{path}: {state}. If that is meant, write {as_setting('ignore', unused)}"
 
 
 def _coverage(survey: Survey) -> tuple[np.ndarray, np.ndarray, list[str]]:

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from dacnode.basics import Floats, counted, listed
-from dacnode.data.account import told
+from dacnode.data.account import account_lines
 from dacnode.data.actions import ActionReader
 from dacnode.data.binary import MAX_ARRAY_NUMBERS, npz_arrays
 from dacnode.data.blocks import Block
 from dacnode.data.cells import CellReader
 from dacnode.data.formats import DataFile, reading
-from dacnode.data.roles import Roles, knower
+from dacnode.data.roles import Roles, known_keys
 from dacnode.errors import InputError
 from dacnode.settings.base import MAX_STATES
 from dacnode.settings.tasks import Table
@@ -35,7 +35,7 @@ class _RowReader:
         self._optional = ["probability"] + ["terminated", "done"] * (edition > 1)
 
     def read(self) -> Transitions:
-        path, known = self._file.path, knower(self._settings.columns)
+        path, known = self._file.path, known_keys(self._settings.columns)
         roles, parts, lines, skipped, count = None, [], [], [], 0
         for block in self._file.blocks(lambda key: known.match(key) is not None):
             skipped += block.skipped
@@ -64,7 +64,7 @@ class _RowReader:
             lambda row, cause: InputError(f"{path}:{line[row]}: {cause}"),
             rows[:, 5] > 0,
             action_names=tuple(names) or None,
-            account=told(heading, found, roles.ignored, skipped),
+            account=account_lines(heading, found, roles.ignored, skipped),
         )
 
     def _with_parts(self, roles: Roles) -> Roles:
@@ -116,7 +116,7 @@ def _from_arrays(path: Path, axes: str | None) -> Transitions:
     if (start := arrays.get("start")) is not None:
         table.start = dict(enumerate(start.ravel().tolist())) if start.ndim else int(start)
         parts["start"] = "a probability for each state" if start.ndim else f"state {start}"
-    table.account = told(f"{path}: {counted(len(rows), 'transition')}", parts, None, [])
+    table.account = account_lines(f"{path}: {counted(len(rows), 'transition')}", parts, None, [])
     return table
 
 
