@@ -14,7 +14,7 @@ RING = {"nodes": 8, "graph": {"kind": "ring"}, "seed": 1}
 
 
 def test_eight_pendulums_learn_in_a_few_swings_and_end_with_the_same_weights():
-    result = simulate(gymnasium("Pendulum-v1", 600, RING), history=False)
+    result = simulate(gymnasium("Pendulum-v1", 500, RING), history=False)
     assert greedy_return(result.policy(5), gym.make("Pendulum-v1"), 30) > -220
     assert all(
         result.policy(k).stored.shared == result.policy(1).stored.shared for k in result.nodes

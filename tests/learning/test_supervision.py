@@ -140,7 +140,7 @@ def test_continuous_exploration_is_small_and_smooth_and_comes_after_the_baseline
 def test_neighbours_may_differ_in_hold_and_in_having_a_baseline():
     own = boiler(safe=SAFE, hold=2)["nodes"][1]
     nodes = {1: own, 2: own | {"hold": 5}, 3: {"env": own["env"]}}
-    topology = {"steps": 2500, "graph": {"kind": "ring"}, "nodes": nodes}
+    topology = {"steps": 1800, "graph": {"kind": "ring"}, "nodes": nodes}
     scores = evaluate(topology, simulate(topology), steps=2000)
     assert all(score.mean > scores["1"].baseline for score in scores.values())
 

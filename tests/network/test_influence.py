@@ -13,7 +13,7 @@ from dacnode.simulator.simulation import Simulation
 
 
 @pytest.mark.parametrize(
-    ("shape", "nodes", "steps"), [("ring", 30, 40_000), ("grid", 36, 20_000), ("line", 30, 40_000)]
+    ("shape", "nodes", "steps"), [("ring", 30, 20_000), ("grid", 36, 10_000), ("line", 30, 40_000)]
 )
 def test_the_heavier_camp_wins_on_a_slow_lossy_graph(shape, nodes, steps):
     assert agreement.chance_of_heavier_side(shape, nodes, steps) > 0.9
@@ -74,7 +74,7 @@ def test_networks_learn_beside_a_liar(factor):
     defaults = {"env": {"kind": "python", "class": "benchmark.meters:Oven"}}
     fleet = {"steps": 10**6, "nodes": 5, "graph": forgery.degree_four(5), "defaults": defaults}
     simulation = forgery.Forged(load(fleet), {"1"}, scaled)
-    assert meters.qualities(simulation, meters.Oven, [700])[0] > meters.GOOD[meters.Oven]
+    assert meters.qualities(simulation, meters.Oven, [450])[0] > meters.GOOD[meters.Oven]
     assert simulation.hosts["2"].node.neighbours.convicted == ["1"]
 
 

@@ -158,7 +158,7 @@ def test_the_simulator_reports_a_failure_and_refuses_an_async_class():
 
 
 def test_the_thermostat_example_heats_only_a_cold_room():
-    policy = simulate(TOPOLOGIES / "thermostat.yaml", {"steps": 1500}).policy("kitchen")
+    policy = simulate(TOPOLOGIES / "thermostat.yaml", {"steps": 700}).policy("kitchen")
     assert policy.probabilities([18.0])[1] > 0.7 > 0.3 > policy.probabilities([22.0])[1]
 
 
