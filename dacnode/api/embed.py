@@ -85,7 +85,7 @@ class EmbeddedNode:
 
     def status(self) -> dict[str, Any]:
         """The node's state and figures, with the keys of its entry in `result.json`."""
-        return self._call(status.status, self._node, self._daemon.loop.time())
+        return self._call(lambda: status.status(self._node, self._daemon.loop.time()))
 
     def policy(self) -> Policy:
         """A frozen copy of the policy that is in charge."""

@@ -45,7 +45,7 @@ class DevicesService:
     async def run(self) -> None:
         async with self._connection.running(self._fall_back):
             host, due, last = self._host, time.monotonic(), time.monotonic()
-            while host.node.steps < host.steps_allowed():
+            while not host.node.finished:
                 due = max(due + self._period, time.monotonic() + self._period / 2)
                 await asyncio.sleep(due - time.monotonic())
                 now = time.monotonic()
@@ -54,7 +54,7 @@ class DevicesService:
                 last = now
                 if self._connection.is_up and not host.node.finished:
                     action = self._control.decide(now)
-                    if host.node.steps < host.steps_allowed():
+                    if not host.node.finished:
                         self._send(action)
                     host.wake()
 

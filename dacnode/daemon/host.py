@@ -1,6 +1,5 @@
 """What a daemon lends to the service that steps its node from a plant."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,10 +18,6 @@ class PlantHost:
     log: Logger
     wake: Callable[[], None]
     practice: Practice
-
-    def steps_allowed(self) -> float:
-        """A plant's steps come between the node's turns, so they check the limit themselves."""
-        return 0 if self.node.finished else self.node.fleet.steps or math.inf
 
     def warn(self, text: str) -> None:
         self.log("warning", "task", text)

@@ -1,6 +1,7 @@
 """Answers a plant over MQTT."""
 
 import asyncio
+import math
 from collections import Counter
 
 from dacnode.basics import digest, worth_logging
@@ -82,7 +83,8 @@ class MqttService:
             self._host.log("warning", "plant_refused", text, code=error.code, count=count)
 
     def _follow_limit(self) -> None:
-        self._conversation.most_steps = self._host.steps_allowed()
+        node = self._host.node
+        self._conversation.most_steps = 0 if node.finished else node.fleet.steps or math.inf
 
     async def _announce_when_done(self) -> None:
         """The plant need not wait while the rest of the fleet finishes."""

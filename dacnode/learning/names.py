@@ -85,7 +85,7 @@ class Names(Struct, frozen=True, omit_defaults=True):
 
     def observation(self, own: Observation) -> Observation:
         """A map from names to readings becomes a vector. It may have other readings too."""
-        if self.inputs is None or not hasattr(own, "items"):
+        if self.inputs is None or not isinstance(own, Mapping):
             return own
         given = {name_key(str(name)): value for name, value in own.items()}
         for name in self.inputs:
